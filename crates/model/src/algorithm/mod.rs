@@ -1,0 +1,13 @@
+//! What every algorithm has, whichever trait it implements: a card, parameters and a run.
+
+mod budget;
+mod card;
+mod entry;
+mod parameter;
+mod run;
+
+pub use budget::{Budget, Cancel};
+pub use card::{Card, Fidelity};
+pub use entry::{Algorithm, Catalogued};
+pub use parameter::{Parameter, Range, Settings};
+pub use run::{Progress, Run};

@@ -1,0 +1,134 @@
+//! The independent checker. It reads the rules afresh from the workload and the platform, and shares no code with
+//! the builder.
+
+mod capacity;
+mod leases;
+mod tasks;
+
+use std::fmt;
+
+use crate::ids::{MachineId, TaskId};
+use crate::problem::Problem;
+use crate::schedule::Schedule;
+
+/// The rule that a [`Violation`] breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ViolationKind {
+    /// A task is not in the schedule.
+    Missing,
+    /// A task or a lease is in a stored schedule more than once.
+    Repeated,
+    /// The schedule names a task, machine or offer that the problem does not have.
+    Unknown,
+    /// A task does not take the time that it should.
+    Duration,
+    /// A task starts before its release.
+    Release,
+    /// A task starts before a parent has finished or its data has arrived.
+    Precedence,
+    /// A task is on a machine or site where it may not run.
+    Placement,
+    /// A machine holds more than it has.
+    Capacity,
+    /// A lease does not cover its boot time, its tasks and their transfers.
+    Lease,
+    /// More machines of an offer are leased at once than its quota allows.
+    Quota,
+}
+
+impl fmt::Display for ViolationKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// One way in which a schedule breaks the rules.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Violation {
+    /// The rule.
+    pub kind: ViolationKind,
+    /// The task at fault, if it is one task.
+    pub task: Option<TaskId>,
+    /// What is wrong, in words that name the task and the machine.
+    pub message: String,
+}
+
+impl Violation {
+    /// A violation found outside the checker, as in reading a stored schedule.
+    pub fn new(kind: ViolationKind, task: Option<TaskId>, message: impl Into<String>) -> Self {
+        Self { kind, task, message: message.into() }
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// The ways in which a schedule breaks the hard rules of a problem, up to a thousand. None means that it is valid.
+///
+/// Times may be off by a microsecond plus one part in 10¹², so that a schedule survives being written with six
+/// decimals. Rejected and failed tasks break no rule, but no child of theirs may run.
+pub fn check(problem: &Problem, schedule: &Schedule) -> Vec<Violation> {
+    if let Some(violation) = foreign(problem, schedule) {
+        return vec![violation];
+    }
+    let mut audit = Audit { problem, schedule, names: schedule.machine_names(problem), violations: Vec::new() };
+    audit.tasks();
+    audit.capacities();
+    audit.leases();
+    audit.violations
+}
+
+/// What makes a schedule unreadable as an answer to this problem.
+fn foreign(problem: &Problem, schedule: &Schedule) -> Option<Violation> {
+    let unknown = |task, message: &str| Some(Violation::new(ViolationKind::Unknown, task, message));
+    if !schedule.is_for(problem) {
+        return unknown(None, "the schedule is for a problem with other tasks or machines");
+    }
+    if schedule.leases().any(|(_, lease)| problem.offer(lease.kind).is_none()) {
+        return unknown(None, "a lease is of an offer that does not exist");
+    }
+    let (task, _) = schedule.slots().find(|(_, slot)| slot.machine.index() >= schedule.machines().len())?;
+    unknown(Some(task), &format!("task `{}` is on a machine that does not exist", problem.task(task).id()))
+}
+
+struct Audit<'a> {
+    problem: &'a Problem,
+    schedule: &'a Schedule,
+    names: Vec<String>,
+    violations: Vec<Violation>,
+}
+
+impl Audit<'_> {
+    const MOST: usize = 1000;
+
+    fn report(&mut self, kind: ViolationKind, task: Option<TaskId>, words: impl FnOnce(&Self) -> String) {
+        if self.violations.len() < Self::MOST {
+            let words = words(self);
+            let message = match task {
+                Some(task) => format!("task `{}` {words}", self.problem.task(task).id()),
+                None => words,
+            };
+            self.violations.push(Violation { kind, task, message });
+        }
+    }
+
+    fn name(&self, machine: MachineId) -> &str {
+        &self.names[machine.index()]
+    }
+}
+
+/// How far a time near this one may be off.
+fn slack(time: f64) -> f64 {
+    1e-6 + time.abs() * 1e-12
+}
+
+/// Whether `time` is before `other` by more than the slack, or either is not a number.
+fn precedes(time: f64, other: f64) -> bool {
+    let in_order = time >= other - slack(other);
+    !in_order
+}

@@ -1,0 +1,76 @@
+//! The vocabulary and the rules of Stratiform, with no I/O, no global state and no clock unless given a time limit.
+//!
+//! A [`Workload`] and a [`Platform`] make a [`Problem`]. A [`Planner`] answers it with a [`Schedule`], usually made
+//! with a [`ScheduleBuilder`]. Then [`check`] says whether the answer is valid, [`Metrics`] what it is worth, and
+//! `Bound` how far it can be from the best.
+//!
+//! ```
+//! use stratiform_model::*;
+//!
+//! let mut workload = Workload::new();
+//! let align = workload.add(Task::new("align").with_runtime(Seconds(600.0)));
+//! let call = workload.add(Task::new("call").with_runtime(Seconds(200.0)));
+//! workload.link(align, call, Bytes::mb(100));
+//! let problem = Problem::new(workload, Platform::new().with_machine(Machine::new("fast").with_speed(2.0)))?;
+//!
+//! let mut builder = ScheduleBuilder::new(&problem)?;
+//! builder.complete()?;
+//! let schedule = builder.finish()?;
+//!
+//! assert!(check(&problem, &schedule).is_empty());
+//! assert_eq!(Metrics::new(&problem, &schedule).makespan, Seconds(400.0));
+//! # Ok::<(), Error>(())
+//! ```
+
+// Each module uses only those above it.
+mod units;
+
+mod ids;
+
+mod error;
+
+mod rng;
+
+mod resource;
+
+mod workload;
+
+mod platform;
+
+mod problem;
+
+mod schedule;
+
+mod measure;
+
+mod check;
+
+mod algorithm;
+
+mod plan;
+
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+pub mod testing;
+
+pub use algorithm::{Algorithm, Budget, Cancel, Card, Catalogued, Fidelity, Parameter, Progress, Range, Run, Settings};
+pub use check::{Violation, ViolationKind, check};
+pub use error::{Error, ErrorKind, Fault, Subject};
+pub use ids::{KindId, MachineId, SiteId, TaskId};
+pub use measure::{Bill, Goal, Meter, Metrics, Objective, QosScale};
+pub use plan::{Bag, Fit, Planner, Plans, ScheduleBuilder, Score, Scorer, Target};
+pub use platform::{Link, Machine, Network, Offer, Ownership, Platform, PowerCurve, Route, Sharing, Site};
+pub use problem::{Problem, Rule, Rules};
+pub use resource::{Capacity, Demand, Resource};
+pub use rng::Rng;
+pub use schedule::{Lease, Outcome, Schedule, Slot};
+pub use units::{Bandwidth, Bytes, Cores, Gpus, Joules, Money, Seconds, Watts};
+pub use workload::{Edge, Expectation, Neighbour, Relation, Task, TimeMatrix, TrustDemand, Workload};
+
+/// What only Stratiform's own crates share. It may change in any version.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::error::{did_you_mean, nearest};
+    pub use crate::plan::{crowding, dominates, knee, non_dominated};
+    pub use crate::units::rounded;
+}

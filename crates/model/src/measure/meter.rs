@@ -1,0 +1,112 @@
+//! Measuring one objective at a time, without allocating.
+
+use super::usage::{Detail, Usage};
+use super::{Bill, Objective, QosScale, bill};
+use crate::ids::{KindId, MachineId, TaskId};
+use crate::problem::Problem;
+use crate::schedule::{Schedule, Slot};
+use crate::units::{Money, Seconds};
+
+/// Measures schedules of one problem, whole or partial, reusing its memory.
+///
+/// Figures that the problem lacks count as zero here; [`Objective::missing_from`] tells when that is so.
+#[derive(Clone, Debug)]
+pub struct Meter<'a> {
+    problem: &'a Problem,
+    usage: Usage,
+    qos: QosScale<'a>,
+    fixed_are_free: bool,
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    ratio(sum, count)
+}
+
+fn total(values: impl Iterator<Item = f64>) -> f64 {
+    values.fold(0.0, |sum, value| sum + value)
+}
+
+fn ratio(part: f64, whole: f64) -> f64 {
+    if whole > 0.0 { (part / whole).min(f64::MAX) } else { 0.0 }
+}
+
+impl<'a> Meter<'a> {
+    /// A meter for a problem.
+    pub fn new(problem: &'a Problem) -> Self {
+        let fixed_are_free =
+            problem.platform().machines().iter().all(|machine| machine.price_per_hour() == Money::ZERO);
+        Self { problem, usage: Usage::default(), qos: QosScale::new(problem), fixed_are_free }
+    }
+
+    /// The value of an objective, in the unit that its documentation gives.
+    pub fn value(&mut self, objective: Objective, schedule: &Schedule) -> f64 {
+        let problem = self.problem;
+        let kind = |slot: Slot| schedule.kind_of(problem, slot.machine);
+        let slots = schedule.slots();
+        match objective {
+            Objective::Makespan => schedule.makespan().0,
+            Objective::Cost => self.cost(schedule).0,
+            Objective::Energy => self.energy(schedule, |_| 1.0),
+            Objective::Carbon => {
+                self.energy(schedule, |kind| problem.site(problem.site_of(kind)).grams_per_joule().unwrap_or(0.0))
+            }
+            Objective::FlowTime => mean(slots.map(|(task, slot)| (slot.finish - problem.task(task).release()).0)),
+            Objective::Tardiness => {
+                total(slots.filter_map(|(task, slot)| Some((slot.finish - problem.task(task).deadline()?).0.max(0.0))))
+            }
+            Objective::Imbalance => {
+                let uses = self.usage.of(problem, schedule, Detail::Load);
+                let average = mean(uses.iter().map(|used| used.load));
+                let spread = total(uses.iter().map(|used| (used.load - average) * (used.load - average)));
+                ratio(spread, total(uses.iter().map(|used| used.load * used.load))).sqrt()
+            }
+            Objective::Utilisation => {
+                let end = schedule.makespan();
+                let held = total(schedule.machines().map(|machine| span(schedule, machine, end).0));
+                ratio(total(self.usage.of(problem, schedule, Detail::Load).iter().map(|used| used.load)), held)
+            }
+            Objective::Throughput => ratio(slots.count() as f64, schedule.makespan().0),
+            Objective::Qos => mean(slots.filter_map(|(task, slot)| self.qos.utility(task, kind(slot)))),
+            Objective::Trust => mean(slots.map(|(task, slot)| self.trust(task, kind(slot), slot.finish))),
+            Objective::Reliability => {
+                let hazard =
+                    |(_, slot): (_, Slot)| problem.spec(kind(slot)).failure_rate() * (slot.finish - slot.start).0;
+                libm::exp(-total(slots.map(hazard)))
+            }
+        }
+    }
+
+    /// The trust utility of a task that finishes at this time on this kind of machine. Without a demand it is 1.
+    pub fn trust(&self, task: TaskId, kind: KindId, finish: Seconds) -> f64 {
+        let spec = self.problem.spec(kind);
+        let demand = self.problem.task(task).trust();
+        demand.map_or(1.0, |demand| demand.utility(spec.security(), libm::exp(-spec.failure_rate() * finish.0)))
+    }
+
+    pub(super) fn bill(&mut self, schedule: &Schedule) -> Bill {
+        Bill::new(self.problem, schedule, self.usage.of(self.problem, schedule, Detail::All))
+    }
+
+    fn cost(&mut self, schedule: &Schedule) -> Money {
+        let problem = self.problem;
+        let uses = if self.fixed_are_free { &[] } else { self.usage.of(problem, schedule, Detail::Cost) };
+        bill::fixed_cost(problem, uses) + bill::lease_cost(problem, schedule) + bill::transfer_cost(problem, schedule)
+    }
+
+    /// The sum over machines of their joules, each times the factor of its kind.
+    fn energy(&mut self, schedule: &Schedule, factor: impl Fn(KindId) -> f64) -> f64 {
+        let (problem, end) = (self.problem, schedule.makespan());
+        let uses = self.usage.of(problem, schedule, Detail::Energy);
+        total(schedule.machines().zip(uses).map(|(machine, used)| {
+            let kind = schedule.kind_of(problem, machine);
+            let idle = problem.spec(kind).power().map_or(0.0, |curve| curve.at(0.0).0);
+            factor(kind) * (idle * span(schedule, machine, end).0 + used.dynamic)
+        }))
+    }
+}
+
+/// How long a machine is held: a lease while it lasts, a fixed machine to the end of the run.
+fn span(schedule: &Schedule, machine: MachineId, end: Seconds) -> Seconds {
+    schedule.lease(machine).map_or(end, |lease| lease.end - lease.start)
+}

@@ -1,0 +1,17 @@
+//! What a schedule is worth: goals, metrics, the bill and energy.
+
+mod bill;
+mod goal;
+mod meter;
+mod metrics;
+mod objective;
+mod qos;
+mod usage;
+
+pub use bill::Bill;
+pub use goal::Goal;
+pub(crate) use goal::excess;
+pub use meter::Meter;
+pub use metrics::Metrics;
+pub use objective::Objective;
+pub use qos::QosScale;

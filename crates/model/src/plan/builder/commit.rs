@@ -1,0 +1,175 @@
+//! Changing the schedule under construction, and undoing changes.
+
+use super::probe::Memo;
+use super::{Fit, Lane, ScheduleBuilder, Target};
+use crate::error::Error;
+use crate::ids::{MachineId, TaskId};
+use crate::schedule::{Lease, Slot};
+use crate::units::{Gpus, Seconds};
+
+impl ScheduleBuilder<'_> {
+    /// Runs a task on a target, as early as the rules allow. The slot names the lease, if one was opened.
+    ///
+    /// Fails, changing nothing, if the task is already committed or [`probe`](Self::probe) finds no fit.
+    #[inline]
+    pub fn commit(&mut self, task: TaskId, target: Target) -> Result<Slot, Error> {
+        self.commit_from(task, target, Seconds::ZERO)
+    }
+
+    /// As [`commit`](Self::commit), but holds the task back until `not_before`.
+    #[inline]
+    pub fn commit_from(&mut self, task: TaskId, target: Target, not_before: Seconds) -> Result<Slot, Error> {
+        self.try_commit(task, target, not_before).ok_or_else(|| {
+            self.misuse(task, if self.is_open(task) { "has no fit on that target" } else { "was committed twice" })
+        })
+    }
+
+    /// As [`commit_from`](Self::commit_from), for searches that expect some targets not to fit.
+    #[inline]
+    pub fn try_commit(&mut self, task: TaskId, target: Target, not_before: Seconds) -> Option<Slot> {
+        if !self.is_open(task) {
+            return None;
+        }
+        let fit = self.fit(task, target, not_before, f64::INFINITY, &mut Memo::default())?;
+        let machine = target.existing().unwrap_or_else(|| self.open_lease(&fit));
+        let slot = Slot::new(machine, fit.start, fit.finish);
+        let demand = self.problem.task(task).demand();
+        self.schedule.set(task, slot);
+        if demand.gpus() > Gpus::ZERO {
+            let length = self.problem.time(task, fit.kind).unwrap_or_default();
+            let devices = self.lanes[machine.index()].timeline.choose_devices(fit.start.0, length.0, demand);
+            self.schedule.set_devices(task, devices);
+        }
+        self.occupy(task, slot);
+        self.lanes[machine.index()].tasks.push(task);
+        self.history.push(task);
+        if self.lanes.len() > self.problem.machines().len() {
+            self.cover(slot);
+            self.problem.parents(task).iter().for_each(|parent| self.cover_transfer(parent.task, task, parent.data));
+        }
+        if let Some(islands) = self.problem.islands() {
+            self.anchors[islands.group(task)].get_or_insert(task);
+        }
+        Some(slot)
+    }
+
+    /// Turns a task away. Its descendants can then only be rejected, which [`finish`](Self::finish) does.
+    pub fn reject(&mut self, task: TaskId, reason: impl Into<Box<str>>) -> Result<(), Error> {
+        if !self.is_open(task) {
+            return Err(self.misuse(task, "was committed twice"));
+        }
+        self.schedule.reject(task, reason);
+        self.history.push(task);
+        Ok(())
+    }
+
+    /// Empties the schedule, keeping the memory.
+    pub fn reset(&mut self) {
+        while self.lanes.len() > self.problem.machines().len() {
+            self.close_last_lease();
+        }
+        for lane in self.lanes.iter_mut().filter(|lane| !lane.tasks.is_empty()) {
+            lane.tasks.clear();
+            lane.reset_timeline(self.problem, &self.hints);
+        }
+        self.schedule.clear();
+        self.history.clear();
+        self.anchors.fill(None);
+        self.index.get_mut().clear();
+    }
+
+    /// Undoes all but the first `keep` entries of the [history](Self::history).
+    ///
+    /// It takes time in proportion to the tasks on the machines that change.
+    pub fn roll_back(&mut self, keep: usize) {
+        let problem = self.problem;
+        let mut changed = Vec::new();
+        while let Some(task) = (self.history.len() > keep).then(|| self.history.pop()).flatten() {
+            if let Some(slot) = self.schedule.slot(task) {
+                self.lanes[slot.machine.index()].tasks.pop();
+                changed.push(slot.machine);
+                let senders = problem.parents(task).iter().filter_map(|parent| self.schedule.slot(parent.task));
+                changed
+                    .extend(senders.map(|slot| slot.machine).filter(|&machine| self.schedule.lease(machine).is_some()));
+            }
+            self.schedule.unset(task);
+            if let Some(islands) = problem.islands() {
+                self.anchors[islands.group(task)].take_if(|anchor| *anchor == task);
+            }
+        }
+        while self.lanes.len() > problem.machines().len() && self.lanes.last().is_some_and(|lane| lane.tasks.is_empty())
+        {
+            self.close_last_lease();
+        }
+        changed.sort_unstable();
+        changed.dedup();
+        changed.retain(|machine| machine.index() < self.lanes.len());
+        changed.into_iter().for_each(|machine| self.rebuild(machine));
+        self.index.get_mut().clear();
+    }
+
+    /// Works out a machine's timeline and lease again from the tasks that are left on it.
+    fn rebuild(&mut self, machine: MachineId) {
+        self.lanes[machine.index()].reset_timeline(self.problem, &self.hints);
+        if let Some(lease) = self.schedule.lease_mut(machine) {
+            (lease.start, lease.end) = (Seconds(f64::INFINITY), Seconds::ZERO);
+        }
+        for at in 0..self.lanes[machine.index()].tasks.len() {
+            let task = self.lanes[machine.index()].tasks[at];
+            let Some(slot) = self.schedule.slot(task) else { continue };
+            self.occupy(task, slot);
+            if self.schedule.lease(machine).is_some() {
+                self.cover(slot);
+                self.problem.children(task).iter().for_each(|child| self.cover_transfer(task, child.task, child.data));
+            }
+        }
+    }
+
+    #[inline]
+    fn occupy(&mut self, task: TaskId, slot: Slot) {
+        let demand = self.problem.task(task).demand();
+        let devices = if demand.gpus() > Gpus::ZERO { self.schedule.devices(task) } else { &[] };
+        self.lanes[slot.machine.index()].timeline.occupy(slot.start.0, slot.finish.0, demand, devices, &self.hints);
+    }
+
+    /// Stretches the lease that a slot is on, if any, to boot before it and last to its end.
+    #[inline]
+    fn cover(&mut self, slot: Slot) {
+        if let Some(lease) = self.schedule.lease_mut(slot.machine) {
+            lease.start = lease.start.min(slot.start - Seconds(super::available_from(self.problem, lease.kind)));
+            lease.end = lease.end.max(slot.finish);
+        }
+    }
+
+    /// Stretches the parent's lease, if it has one, until the data of an edge has arrived.
+    #[inline]
+    fn cover_transfer(&mut self, parent: TaskId, child: TaskId, data: crate::units::Bytes) {
+        let (Some(from), Some(to)) = (self.schedule.slot(parent), self.schedule.slot(child)) else { return };
+        let [source, target] = [from, to].map(|slot| self.lanes[slot.machine.index()].site);
+        if let Some(lease) = self.schedule.lease_mut(from.machine).filter(|_| from.machine != to.machine)
+            && let Some(route) = self.problem.route(source, target)
+        {
+            lease.end = lease.end.max(from.finish + route.time(data));
+        }
+    }
+
+    fn open_lease(&mut self, fit: &Fit) -> MachineId {
+        let spare = self.spare.get_mut(fit.kind.index()).and_then(Vec::pop);
+        self.lanes.push(spare.unwrap_or_else(|| Lane::new(self.problem, fit.kind, &self.hints)));
+        self.leased[fit.kind.index()] += 1;
+        self.schedule.add_lease(Lease::new(fit.kind, fit.start, fit.finish))
+    }
+
+    fn close_last_lease(&mut self) {
+        let Some(mut lane) = self.lanes.pop() else { return };
+        let kind = lane.kind.index();
+        self.schedule.pop_lease();
+        self.leased[kind] -= 1;
+        lane.tasks.clear();
+        lane.reset_timeline(self.problem, &self.hints);
+        if self.spare.len() <= kind {
+            self.spare.resize_with(kind + 1, Vec::new);
+        }
+        self.spare[kind].push(lane);
+    }
+}

@@ -1,0 +1,210 @@
+//! The one place that knows the rules while a schedule is made.
+
+mod commit;
+mod leases;
+mod probe;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use leases::LeaseIndex;
+
+use super::timeline::{Hints, Timeline};
+use crate::error::{Error, ErrorKind};
+use crate::ids::{KindId, MachineId, SiteId, TaskId};
+use crate::problem::Problem;
+use crate::schedule::{Outcome, Schedule};
+use crate::units::Seconds;
+
+/// Somewhere to put a task: a machine that exists, or a new lease. Machines sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Target(Place);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Place {
+    Machine(MachineId),
+    NewLease(KindId),
+}
+
+impl Target {
+    /// A fixed machine, or a lease that the builder has opened.
+    #[inline]
+    pub const fn machine(machine: MachineId) -> Self {
+        Self(Place::Machine(machine))
+    }
+
+    /// A new lease of an offer.
+    #[inline]
+    pub const fn new_lease(offer: KindId) -> Self {
+        Self(Place::NewLease(offer))
+    }
+
+    /// The machine, unless it is a lease yet to be opened.
+    #[inline]
+    pub fn existing(self) -> Option<MachineId> {
+        if let Place::Machine(machine) = self.0 { Some(machine) } else { None }
+    }
+}
+
+/// When a task would run if it were committed to a target now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fit {
+    /// The task.
+    pub task: TaskId,
+    /// Where.
+    pub target: Target,
+    /// The kind of machine there.
+    pub kind: KindId,
+    /// When it would start.
+    pub start: Seconds,
+    /// When it would finish.
+    pub finish: Seconds,
+}
+
+/// One machine while the schedule is made.
+#[derive(Clone, Debug)]
+struct Lane {
+    kind: KindId,
+    site: SiteId,
+    timeline: Timeline,
+    /// In the order they were committed.
+    tasks: Vec<TaskId>,
+}
+
+/// Makes a valid schedule, one task at a time, parents before children.
+///
+/// A planner asks where a task could run and when it would finish, then commits it. The builder keeps every hard rule:
+/// resources, releases, pins, transfers, boot times and quotas. A task goes into the first gap that has room for it.
+/// No choice leads to a dead end: a task whose parents are committed always has a fit.
+///
+/// A lease is requested just in time for its first task and lasts until its last task or outgoing transfer ends. The
+/// builder opens no more leases of an offer in all than its quota allows at a time.
+#[derive(Clone, Debug)]
+pub struct ScheduleBuilder<'a> {
+    problem: &'a Problem,
+    hints: Arc<Hints>,
+    appends: bool,
+    schedule: Schedule,
+    /// By machine.
+    lanes: Vec<Lane>,
+    /// By kind: lanes of leases that were undone, kept for their memory.
+    spare: Vec<Vec<Lane>>,
+    /// By kind: the leases opened.
+    leased: Vec<usize>,
+    /// The tasks committed or rejected, in order.
+    history: Vec<TaskId>,
+    /// By group of linked tasks, on a platform in pieces: the first one committed.
+    anchors: Vec<Option<TaskId>>,
+    /// Brought up to date only when leases are many and somebody asks for a task's targets.
+    index: RefCell<LeaseIndex>,
+}
+
+impl<'a> ScheduleBuilder<'a> {
+    /// An empty schedule. Fails if some task fits no machine.
+    pub fn new(problem: &'a Problem) -> Result<Self, Error> {
+        problem.ensure_runnable()?;
+        let hints = Arc::new(Hints::new(problem));
+        Ok(Self {
+            problem,
+            appends: false,
+            schedule: Schedule::new(problem),
+            lanes: problem.machines().map(|machine| Lane::new(problem, problem.kind_of(machine), &hints)).collect(),
+            spare: Vec::new(),
+            leased: vec![0; problem.kinds().len()],
+            history: Vec::with_capacity(problem.tasks().len()),
+            anchors: vec![None; problem.islands().map_or(0, |islands| islands.groups())],
+            index: RefCell::default(),
+            hints,
+        })
+    }
+
+    /// Makes each machine a queue: no task starts before one that was committed to the machine earlier.
+    #[must_use]
+    pub fn appending(self) -> Self {
+        Self { appends: true, ..self }
+    }
+
+    /// The problem.
+    #[inline]
+    pub fn problem(&self) -> &'a Problem {
+        self.problem
+    }
+
+    /// The schedule so far.
+    #[inline]
+    pub fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
+    /// The tasks committed or rejected so far, in order.
+    #[inline]
+    pub fn history(&self) -> &[TaskId] {
+        &self.history
+    }
+
+    /// How many leases of an offer have been opened.
+    pub fn leased(&self, offer: KindId) -> usize {
+        self.leased.get(offer.index()).copied().unwrap_or(0)
+    }
+
+    /// Commits every task that is left to its earliest finish, in topological order.
+    pub fn complete(&mut self) -> Result<(), Error> {
+        for &task in self.problem.topological() {
+            if self.is_open(task) && !self.reject_orphan(task) {
+                self.commit(task, self.earliest(task)?.target)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The schedule, in which tasks below a rejected one are rejected too. Fails if any other task was left out.
+    pub fn finish(mut self) -> Result<Schedule, Error> {
+        if self.history.len() < self.problem.tasks().len() {
+            for &task in self.problem.topological() {
+                if self.is_open(task) && !self.reject_orphan(task) {
+                    return Err(self.misuse(task, "was never committed"));
+                }
+            }
+        }
+        Ok(self.schedule)
+    }
+
+    #[inline]
+    fn is_open(&self, task: TaskId) -> bool {
+        task.index() < self.problem.tasks().len() && self.schedule.outcome(task) == Outcome::Missing
+    }
+
+    /// Rejects a task if one of its parents was rejected, and says whether it did.
+    fn reject_orphan(&mut self, task: TaskId) -> bool {
+        let mut parents = self.problem.parents(task).iter();
+        let rejected = parents.find(|parent| matches!(self.schedule.outcome(parent.task), Outcome::Rejected(_)));
+        rejected.is_some_and(|parent| {
+            self.reject(task, format!("its parent `{}` was rejected", self.problem.task(parent.task).id())).is_ok()
+        })
+    }
+
+    #[cold]
+    fn misuse(&self, task: TaskId, what: &str) -> Error {
+        let id = self.problem.workload().tasks().get(task.index()).map_or("?", |task| task.id());
+        Error::new(ErrorKind::Algorithm, format!("task `{id}` {what}"))
+    }
+}
+
+impl Lane {
+    fn new(problem: &Problem, kind: KindId, hints: &Hints) -> Self {
+        let timeline = Timeline::new(problem.spec(kind), available_from(problem, kind), hints);
+        Self { kind, site: problem.site_of(kind), timeline, tasks: Vec::new() }
+    }
+
+    #[inline]
+    fn reset_timeline(&mut self, problem: &Problem, hints: &Hints) {
+        self.timeline.reset(problem.spec(self.kind), available_from(problem, self.kind), hints);
+    }
+}
+
+/// The earliest start on any machine of a kind.
+#[inline]
+fn available_from(problem: &Problem, kind: KindId) -> f64 {
+    problem.offer(kind).map_or_else(|| problem.spec(kind).busy_until(), |offer| offer.boot()).0
+}

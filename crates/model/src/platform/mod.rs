@@ -1,0 +1,127 @@
+//! Where work can run: fixed machines, offers, sites and the network between them.
+
+mod machine;
+mod network;
+mod offer;
+mod power;
+mod routes;
+mod site;
+mod validate;
+
+pub use machine::{Machine, Sharing};
+pub use network::{Link, Network, Route};
+pub use offer::Offer;
+pub use power::PowerCurve;
+pub(crate) use routes::Routes;
+pub use site::{Ownership, Site};
+
+use crate::error::{Error, Faults};
+
+/// Fixed machines, offers, and the sites and links that join them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Platform {
+    network: Network,
+    sites: Vec<Site>,
+    links: Vec<Link>,
+    machines: Vec<Machine>,
+    offers: Vec<Offer>,
+    lower_is_better: Vec<Box<str>>,
+}
+
+impl Platform {
+    /// A platform with no machines and an instant network.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the network between any two machines of one site.
+    #[must_use]
+    pub fn with_network(self, network: Network) -> Self {
+        Self { network, ..self }
+    }
+
+    /// Adds a site. Once one is listed, machines may name only listed sites.
+    #[must_use]
+    pub fn with_site(mut self, site: Site) -> Self {
+        self.sites.push(site);
+        self
+    }
+
+    /// Adds a link between sites. Without any, machines of all sites talk as those of one site do.
+    #[must_use]
+    pub fn with_link(mut self, link: Link) -> Self {
+        self.links.push(link);
+        self
+    }
+
+    /// Adds an entry of one or more equal fixed machines.
+    #[must_use]
+    pub fn with_machine(mut self, machine: Machine) -> Self {
+        self.machines.push(machine);
+        self
+    }
+
+    /// Adds a machine type that can be leased.
+    #[must_use]
+    pub fn with_offer(mut self, offer: Offer) -> Self {
+        self.offers.push(offer);
+        self
+    }
+
+    /// Says that less of a QoS dimension is better, as it always is of `price` and `latency`.
+    #[must_use]
+    pub fn with_lower_is_better(mut self, dimension: impl Into<Box<str>>) -> Self {
+        self.lower_is_better.push(dimension.into());
+        self
+    }
+
+    /// The network between any two machines of one site.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    /// The listed sites.
+    pub fn sites(&self) -> &[Site] {
+        &self.sites
+    }
+
+    /// The links between sites.
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    /// The entries of fixed machines, each with its count.
+    #[inline]
+    pub fn machines(&self) -> &[Machine] {
+        &self.machines
+    }
+
+    /// The machine types that can be leased.
+    #[inline]
+    pub fn offers(&self) -> &[Offer] {
+        &self.offers
+    }
+
+    /// The QoS dimensions of which less was said to be better.
+    pub fn lower_is_better(&self) -> impl Iterator<Item = &str> {
+        self.lower_is_better.iter().map(|name| &**name)
+    }
+
+    /// Checks everything that needs no workload: names, quantities and sites.
+    pub fn validate(&self) -> Result<(), Error> {
+        let mut faults = Faults::default();
+        self.find_faults(&mut faults);
+        faults.finish()
+    }
+
+    /// The machine entries, then the machine type of each offer.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = &Machine> {
+        self.machines.iter().chain(self.offers.iter().map(Offer::machine))
+    }
+}
+
+impl FromIterator<Machine> for Platform {
+    fn from_iter<I: IntoIterator<Item = Machine>>(machines: I) -> Self {
+        Self { machines: machines.into_iter().collect(), ..Self::default() }
+    }
+}

@@ -1,0 +1,239 @@
+//! One task.
+
+use super::{Expectation, TrustDemand};
+use crate::resource::Demand;
+use crate::units::{Bytes, Cores, Gpus, Seconds};
+
+/// A piece of work that runs on one machine.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task {
+    id: Box<str>,
+    work: Option<f64>,
+    demand: Demand,
+    release: Seconds,
+    rare: Option<Box<Rare>>,
+}
+
+/// What most tasks lack, kept apart so that they pay one pointer for it.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Rare {
+    runtimes: Vec<(Box<str>, Seconds)>,
+    deadline: Option<Seconds>,
+    estimate: Option<Seconds>,
+    priority: i32,
+    tenant: Option<Box<str>>,
+    site: Option<Box<str>>,
+    machine: Option<Box<str>>,
+    sensitive: bool,
+    inputs: Vec<(Box<str>, Bytes)>,
+    expectations: Vec<Expectation>,
+    trust: Option<TrustDemand>,
+}
+
+impl Task {
+    /// A task of one core, released at time 0, with no run time yet.
+    pub fn new(id: impl Into<Box<str>>) -> Self {
+        Self { id: id.into(), work: None, demand: Demand::default(), release: Seconds::ZERO, rare: None }
+    }
+
+    fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
+        change(self.rare.get_or_insert_default());
+        self
+    }
+
+    /// Sets its work. It takes `work / speed` seconds on a machine.
+    #[must_use]
+    pub fn with_work(self, work: f64) -> Self {
+        Self { work: Some(work + 0.0), ..self }
+    }
+
+    /// Sets its run time at speed 1, which is the same as its work.
+    #[must_use]
+    pub fn with_runtime(self, runtime: Seconds) -> Self {
+        self.with_work(runtime.0)
+    }
+
+    /// Adds its own run time on a machine entry, an offer or an instance type, by name.
+    ///
+    /// Other machines use its work, or cannot run it if it has none.
+    #[must_use]
+    pub fn with_runtime_on(self, machine: impl Into<Box<str>>, runtime: Seconds) -> Self {
+        self.with_rare(|rare| rare.runtimes.push((machine.into(), runtime)))
+    }
+
+    /// Sets everything that it holds while it runs.
+    #[must_use]
+    pub fn with_demand(self, demand: Demand) -> Self {
+        Self { demand, ..self }
+    }
+
+    /// Sets the cores that it holds. They do not change its run time.
+    #[must_use]
+    pub fn with_cores(self, cores: Cores) -> Self {
+        Self { demand: self.demand.with_cores(cores), ..self }
+    }
+
+    /// Sets the memory that it holds.
+    #[must_use]
+    pub fn with_memory(self, memory: Bytes) -> Self {
+        Self { demand: self.demand.with_memory(memory), ..self }
+    }
+
+    /// Sets the GPUs that it holds: whole devices, or a share of one.
+    #[must_use]
+    pub fn with_gpus(self, gpus: Gpus) -> Self {
+        Self { demand: self.demand.with_gpus(gpus), ..self }
+    }
+
+    /// Sets the time before which it cannot start.
+    #[must_use]
+    pub fn with_release(self, release: Seconds) -> Self {
+        Self { release: release + Seconds::ZERO, ..self }
+    }
+
+    /// Sets its own deadline, counted from time 0. Missing it is tardiness, not a broken rule.
+    #[must_use]
+    pub fn with_deadline(self, deadline: Seconds) -> Self {
+        self.with_rare(|rare| rare.deadline = Some(deadline))
+    }
+
+    /// Sets the run time at speed 1 that an online policy is told.
+    #[must_use]
+    pub fn with_estimate(self, estimate: Seconds) -> Self {
+        self.with_rare(|rare| rare.estimate = Some(estimate))
+    }
+
+    /// Sets its priority. Higher goes first.
+    #[must_use]
+    pub fn with_priority(self, priority: i32) -> Self {
+        if priority == self.priority() { self } else { self.with_rare(|rare| rare.priority = priority) }
+    }
+
+    /// Sets who it belongs to.
+    #[must_use]
+    pub fn with_tenant(self, tenant: impl Into<Box<str>>) -> Self {
+        self.with_rare(|rare| rare.tenant = Some(tenant.into()))
+    }
+
+    /// Pins it to a site.
+    #[must_use]
+    pub fn with_site(self, site: impl Into<Box<str>>) -> Self {
+        self.with_rare(|rare| rare.site = Some(site.into()))
+    }
+
+    /// Pins it to one machine (`small-2`), or to any machine of an entry or offer (`small`).
+    #[must_use]
+    pub fn with_machine(self, machine: impl Into<Box<str>>) -> Self {
+        self.with_rare(|rare| rare.machine = Some(machine.into()))
+    }
+
+    /// Sets whether it must run on a private site.
+    #[must_use]
+    pub fn with_sensitive(self, sensitive: bool) -> Self {
+        if sensitive == self.is_sensitive() { self } else { self.with_rare(|rare| rare.sensitive = sensitive) }
+    }
+
+    /// Adds input data that lies at a site. Elsewhere it is sent at the task's release, and priced.
+    #[must_use]
+    pub fn with_input(self, site: impl Into<Box<str>>, data: Bytes) -> Self {
+        self.with_rare(|rare| rare.inputs.push((site.into(), data)))
+    }
+
+    /// Adds what it expects of one QoS dimension.
+    #[must_use]
+    pub fn with_expectation(self, expectation: Expectation) -> Self {
+        self.with_rare(|rare| rare.expectations.push(expectation))
+    }
+
+    /// Sets the security and reliability that it asks for.
+    #[must_use]
+    pub fn with_trust(self, trust: TrustDemand) -> Self {
+        self.with_rare(|rare| rare.trust = Some(trust))
+    }
+
+    /// Its id, unique in a workload.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Its work, which is its run time at speed 1.
+    #[inline]
+    pub fn work(&self) -> Option<f64> {
+        self.work
+    }
+
+    /// Its own run times, by the name of a machine entry, an offer or an instance type.
+    pub fn runtimes(&self) -> impl Iterator<Item = (&str, Seconds)> {
+        self.rare.iter().flat_map(|rare| &rare.runtimes).map(|(name, time)| (&**name, *time))
+    }
+
+    /// What it holds while it runs.
+    #[inline]
+    pub fn demand(&self) -> &Demand {
+        &self.demand
+    }
+
+    /// The time before which it cannot start.
+    #[inline]
+    pub fn release(&self) -> Seconds {
+        self.release
+    }
+
+    /// Its own deadline.
+    #[inline]
+    pub fn deadline(&self) -> Option<Seconds> {
+        self.rare.as_ref()?.deadline
+    }
+
+    /// The run time at speed 1 that an online policy is told, if not the truth.
+    pub fn estimate(&self) -> Option<Seconds> {
+        self.rare.as_ref()?.estimate
+    }
+
+    /// Its priority. Higher goes first.
+    pub fn priority(&self) -> i32 {
+        self.rare.as_ref().map_or(0, |rare| rare.priority)
+    }
+
+    /// Who it belongs to.
+    pub fn tenant(&self) -> Option<&str> {
+        self.rare.as_ref()?.tenant.as_deref()
+    }
+
+    /// The site that it is pinned to.
+    pub fn site(&self) -> Option<&str> {
+        self.rare.as_ref()?.site.as_deref()
+    }
+
+    /// The machine, machine entry or offer that it is pinned to.
+    pub fn machine(&self) -> Option<&str> {
+        self.rare.as_ref()?.machine.as_deref()
+    }
+
+    /// Whether it must run on a private site.
+    pub fn is_sensitive(&self) -> bool {
+        self.rare.as_ref().is_some_and(|rare| rare.sensitive)
+    }
+
+    /// Its input data, by the site where each lies.
+    pub fn inputs(&self) -> impl Iterator<Item = (&str, Bytes)> {
+        self.rare.iter().flat_map(|rare| &rare.inputs).map(|(site, data)| (&**site, *data))
+    }
+
+    /// Its QoS expectations. A dimension that is not here is masked out.
+    pub fn expectations(&self) -> &[Expectation] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.expectations)
+    }
+
+    /// The security and reliability that it asks for.
+    pub fn trust(&self) -> Option<&TrustDemand> {
+        self.rare.as_ref()?.trust.as_ref()
+    }
+
+    pub(super) fn scale(&mut self, factor: f64) {
+        self.work = self.work.map(|work| work * factor);
+        for (_, time) in self.rare.iter_mut().flat_map(|rare| &mut rare.runtimes) {
+            *time = *time * factor;
+        }
+    }
+}
