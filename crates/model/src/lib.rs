@@ -2,7 +2,7 @@
 //!
 //! A [`Workload`] and a [`Platform`] make a [`Problem`]. A [`Planner`] answers it with a [`Schedule`], usually made
 //! with a [`ScheduleBuilder`]. Then [`check`] says whether the answer is valid, [`Metrics`] what it is worth, and
-//! `Bound` how far it can be from the best.
+//! [`Bound`] how far it can be from the best.
 //!
 //! ```
 //! use stratiform_model::*;
@@ -19,6 +19,7 @@
 //!
 //! assert!(check(&problem, &schedule).is_empty());
 //! assert_eq!(Metrics::new(&problem, &schedule).makespan, Seconds(400.0));
+//! assert!(Bound::new(&problem, Objective::Makespan, &Goal::default()).is_some_and(|bound| bound.is_met_by(400.0)));
 //! # Ok::<(), Error>(())
 //! ```
 
@@ -45,6 +46,8 @@ mod measure;
 
 mod check;
 
+mod bound;
+
 mod algorithm;
 
 mod plan;
@@ -54,6 +57,7 @@ mod plan;
 pub mod testing;
 
 pub use algorithm::{Algorithm, Budget, Cancel, Card, Catalogued, Fidelity, Parameter, Progress, Range, Run, Settings};
+pub use bound::Bound;
 pub use check::{Violation, ViolationKind, check};
 pub use error::{Error, ErrorKind, Fault, Subject};
 pub use ids::{KindId, MachineId, SiteId, TaskId};
@@ -70,6 +74,7 @@ pub use workload::{Edge, Expectation, Neighbour, Relation, Task, TimeMatrix, Tru
 /// What only Stratiform's own crates share. It may change in any version.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::bound::{Partition, cheapest_partition, machine_weights};
     pub use crate::error::{did_you_mean, nearest};
     pub use crate::plan::{crowding, dominates, knee, non_dominated};
     pub use crate::units::rounded;

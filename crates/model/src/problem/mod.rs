@@ -198,8 +198,7 @@ impl Problem {
     }
 
     /// Kinds among which some best answer lies, as lower bounds need.
-    #[doc(hidden)]
-    pub fn relevant_kinds(&self) -> impl Iterator<Item = KindId> + Clone {
+    pub(crate) fn relevant_kinds(&self) -> impl Iterator<Item = KindId> + Clone {
         self.fixed_kinds().chain(self.undominated.iter().copied())
     }
 
@@ -271,6 +270,11 @@ impl Problem {
         self.times
             .own(&self.workload, task, kind)
             .or_else(|| self.task(task).work().map(|work| Seconds(work / self.kinds[kind.index()].speed)))
+    }
+
+    /// Kinds of equal speed and equal key give every task the same time.
+    pub(crate) fn time_key(&self, kind: KindId) -> impl Ord + use<> {
+        self.times.key(kind)
     }
 
     /// Whether every run time is `work / speed`.

@@ -1,8 +1,10 @@
 use stratiform_model::testing::{self, Scope};
 use stratiform_model::*;
 
+use crate::timed;
+
 /// Commits the tasks that are left to random fits, and returns the sum of the added costs.
-pub(crate) fn fill_at_random(builder: &mut ScheduleBuilder<'_>, rng: &mut Rng) -> Money {
+fn fill_at_random(builder: &mut ScheduleBuilder<'_>, rng: &mut Rng) -> Money {
     let problem = builder.problem();
     let keys: Vec<f64> = problem.tasks().map(|_| rng.unit()).collect();
     let mut cost = Money::ZERO;
@@ -67,10 +69,6 @@ fn rolling_back_is_as_if_the_rest_had_never_been_committed() {
         fill_at_random(&mut fresh, &mut rng);
         assert_eq!(builder.schedule(), fresh.schedule(), "{case}");
     }
-}
-
-fn timed(id: &str, seconds: f64) -> Task {
-    Task::new(id).with_runtime(Seconds(seconds))
 }
 
 fn starts(mut builder: ScheduleBuilder<'_>) -> Vec<f64> {
