@@ -1,3 +1,51 @@
 //! Searches for Stratiform under one driver: GA, PSO, ACO, annealing and hybrids.
+//!
+//! Each search is a type that is a [`Planner`](model::Planner), and [`planners`] lists them all by name.
+//!
+//! ```
+//! use stratiform_metaheur::Ga;
+//! use stratiform_metaheur::model::*;
+//!
+//! let mut workload = Workload::new();
+//! for (index, seconds) in [3.0, 3.0, 2.0, 2.0, 2.0].into_iter().enumerate() {
+//!     workload.add(Task::new(format!("t{index}")).with_runtime(Seconds(seconds)));
+//! }
+//! let problem = Problem::new(workload, Platform::new().with_machine(Machine::new("m").with_count(2)))?;
+//!
+//! let mut run = Run::new(7).with_evaluations(500);
+//! let plans = Ga::with(&[("population", "20")])?.plan(&problem, &Goal::default(), &mut run)?;
+//!
+//! assert_eq!(plans.best().makespan(), Seconds(6.0));
+//! assert_eq!(run.evaluations(), 500);
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! A search knows only a [`Space`], so [`Search::solve`] runs any of them on a problem of your own. A search of your
+//! own implements [`Search`] and [`Step`], gets its budget, threads and record-keeping from the [`Driver`], and
+//! becomes a planner through [`Driven`].
 
+mod catalogue;
+mod driver;
+mod operators;
+mod planning;
+mod prelude;
+mod search;
+mod space;
+#[cfg(test)]
+mod testing;
+
+mod evolutionary;
+mod local;
+mod physical;
+mod swarm;
+
+pub use catalogue::planners;
+pub use driver::{Driver, Population};
+pub use evolutionary::{Ga, Nsga2};
+pub use local::RandomSearch;
+pub use physical::Sa;
+pub use planning::Driven;
+pub use search::{Search, Solution, Step, Stop};
+pub use space::{Change, Evaluation, Evaluator, Guide, Space};
 pub use stratiform_model as model;
+pub use swarm::Pso;

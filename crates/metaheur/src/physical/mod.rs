@@ -1,0 +1,5 @@
+//! Searches modelled on physical processes.
+
+mod sa;
+
+pub use sa::Sa;

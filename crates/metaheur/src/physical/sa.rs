@@ -1,0 +1,110 @@
+//! Simulated annealing.
+
+use crate::catalogue::BY_MOVES;
+use crate::operators::moves::{Neighbours, begin};
+use crate::operators::scalar::{Thermometer, accepts, cooled, worsening};
+use crate::prelude::*;
+
+const COOLING: Parameter = share("cooling", 0.95, "What the temperature is multiplied by after each stage");
+const ACCEPTANCE: Parameter = share("acceptance", 0.8, "Chance at the start of accepting the mean worsening");
+const STAGE: Parameter = Parameter::integer("stage", 1, 1, 1_000_000, "Trials at each temperature, for each task");
+
+/// The most moves that are tried, and not made, to find the first temperature.
+const SOUNDINGS: usize = 100;
+
+/// Simulated annealing: random moves and swaps, of which a worse one is accepted ever more rarely.
+#[derive(Clone, Copy, Debug)]
+pub struct Sa {
+    cooling: f64,
+    acceptance: f64,
+    stage: usize,
+}
+
+impl Catalogued for Sa {
+    const CARD: Card = card(
+        "sa",
+        "physical",
+        "Tries a random move or swap, and accepts a worse one with a chance that falls as the temperature does.",
+    )
+    .with_source(Fidelity::Published, "Kirkpatrick, Gelatt and Vecchi, Optimization by Simulated Annealing, 1983")
+    .with_complexity(BY_MOVES)
+    .with_parameters(&[COOLING, ACCEPTANCE, STAGE]);
+
+    fn from_settings(settings: &Settings) -> Self {
+        Self {
+            cooling: settings.real(&COOLING),
+            acceptance: settings.real(&ACCEPTANCE),
+            stage: settings.integer(&STAGE),
+        }
+    }
+}
+
+planner!(Sa);
+
+impl Search for Sa {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+        let (fitness, neighbours) = (begin(driver, rng)?, Neighbours::new(driver));
+        let mut thermometer = Thermometer::default();
+        for _ in 0..SOUNDINGS {
+            thermometer.add(worsening(fitness, driver.try_move(neighbours.draw(driver, rng).choices())?));
+        }
+        Ok(Box::new(Melt { sa: *self, neighbours, fitness, temperature: thermometer.temperature(self.acceptance) }))
+    }
+
+    fn nanos(&self, space: &dyn Space) -> f64 {
+        space.move_nanos() + 30.0
+    }
+}
+
+struct Melt {
+    sa: Sa,
+    neighbours: Neighbours,
+    fitness: Score,
+    temperature: f64,
+}
+
+impl Melt {
+    #[inline]
+    fn trial(&mut self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<(), Stop> {
+        let neighbour = self.neighbours.draw(driver, rng);
+        let fitness = driver.try_move(neighbour.choices())?;
+        if accepts(worsening(self.fitness, fitness), self.temperature, rng) {
+            driver.make_move(neighbour.choices());
+            self.fitness = fitness;
+        }
+        Ok(())
+    }
+}
+
+impl Step for Melt {
+    fn step(&mut self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<(), Stop> {
+        for _ in 0..self.sa.stage.saturating_mul(driver.choices().len()) {
+            self.trial(driver, rng)?;
+        }
+        self.temperature = cooled(self.temperature, self.sa.cooling);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Probe, sum};
+
+    #[test]
+    fn a_worsening_is_accepted_at_the_metropolis_rate() {
+        for (temperature, wanted) in [(0.0, 0.0), (0.5, libm::exp(-2.0)), (2.0, libm::exp(-0.5))] {
+            let accepted = Probe::new(1, 2, sum).drive(|driver, rng| {
+                let mut accepted = 0;
+                for _ in 0..10_000 {
+                    let fitness = driver.stand_at(&[0])?;
+                    Melt { sa: Sa::default(), neighbours: Neighbours::new(driver), fitness, temperature }
+                        .trial(driver, rng)?;
+                    accepted += driver.position()[0];
+                }
+                Ok(f64::from(accepted) / 10_000.0)
+            });
+            assert!((accepted - wanted).abs() <= 0.1 * wanted, "{accepted} at {temperature}");
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! A planning problem as a search space: a gene for each task, which chooses its machine.
+
+use super::decoder::{Decoded, Decoder};
+use super::lanes::Lanes;
+use super::loads::{Loads, Rated};
+use super::order::{Priority, order};
+use super::steering::{Judge, Lateness, Steering};
+use crate::model::{Bag, Error, Goal, Meter, Objective, Problem, Schedule, ScheduleBuilder, TaskId};
+use crate::space::{Evaluator, Guide, Space};
+
+pub(crate) struct PlanningSpace<'a> {
+    /// Empty, for decoders to clone.
+    builder: ScheduleBuilder<'a>,
+    pub(super) judge: Judge<'a>,
+    is_front: bool,
+    lanes: Lanes,
+    /// The task of each gene, which is also the order of decoding.
+    order: Vec<TaskId>,
+    /// Present if machine loads decide the goal.
+    rated: Option<Rated<'a>>,
+    starts: Vec<Vec<u32>>,
+}
+
+impl<'a> PlanningSpace<'a> {
+    /// `starts` are valid schedules of the problem.
+    pub(crate) fn new(
+        problem: &'a Problem,
+        goal: &Goal,
+        steering: &Steering,
+        starts: &[&Schedule],
+    ) -> Result<Self, Error> {
+        let builder = ScheduleBuilder::new(problem)?;
+        let judge = Judge::new(problem, goal, steering)?;
+        let lanes = Lanes::new(problem, starts);
+        let minds_lateness = judge.lateness != Lateness::Ignored;
+        let loads_decide = !minds_lateness && judge.terms().all(Rated::decide);
+        let rated = loads_decide.then(|| Bag::new(problem)).flatten().map(Rated::new);
+        let wants = |objective| goal.terms().iter().any(|term| term.0 == objective);
+        let order = if rated.is_some() {
+            problem.tasks().collect()
+        } else if minds_lateness || wants(Objective::Tardiness) {
+            order(problem, &lanes, Priority::Deadline)
+        } else if wants(Objective::FlowTime) && (goal.objective().is_some() || problem.is_plain_bag()) {
+            order(problem, &lanes, Priority::Shortest)
+        } else {
+            order(problem, &lanes, Priority::UpwardRank)
+        };
+        let mut space = Self { builder, judge, is_front: goal.is_front(), lanes, order, rated, starts: Vec::new() };
+        space.starts = starts.iter().map(|schedule| space.encode(schedule)).collect();
+        Ok(space)
+    }
+
+    pub(super) fn problem(&self) -> &'a Problem {
+        self.builder.problem()
+    }
+
+    /// The genes that put each task on its machine in a schedule, as far as there are lanes for them.
+    fn encode(&self, schedule: &Schedule) -> Vec<u32> {
+        let problem = self.problem();
+        let mut seen = vec![0; problem.kinds().len()];
+        let leases = schedule.leases().map(|(_, lease)| {
+            let lanes = self.lanes.of_kind(lease.kind);
+            seen[lease.kind.index()] += 1;
+            usize::checked_rem(seen[lease.kind.index()] - 1, lanes.len()).map(|at| lanes.start + at)
+        });
+        let lanes: Vec<_> = (0..problem.machines().len()).map(Some).chain(leases).collect();
+        let choice = |task| self.lanes.choice(task, lanes[schedule.slot(task)?.machine.index()]?);
+        self.order.iter().map(|&task| choice(task).unwrap_or(0)).collect()
+    }
+
+    /// A point that takes no search: the first start, or else the tasks dealt out in turn.
+    pub(super) fn fallback(&self) -> Vec<u32> {
+        let dealt = || (0..self.genes()).map(|gene| gene as u32 % self.choices(gene)).collect();
+        self.starts.first().cloned().unwrap_or_else(dealt)
+    }
+
+    pub(crate) fn decode(&self, genes: &[u32]) -> Result<Schedule, Error> {
+        self.decoder().finish(genes)
+    }
+
+    fn decoder(&self) -> Decoder<'_> {
+        Decoder::new(self.builder.clone(), &self.lanes, &self.order, self.judge.lateness == Lateness::Rejected)
+    }
+}
+
+impl Space for PlanningSpace<'_> {
+    fn genes(&self) -> usize {
+        self.order.len()
+    }
+
+    fn choices(&self, gene: usize) -> u32 {
+        self.lanes.choices(self.order[gene])
+    }
+
+    fn evaluator(&self) -> Box<dyn Evaluator + '_> {
+        let judge = self.judge.clone();
+        match &self.rated {
+            Some(rated) => Box::new(Loads::new(rated, &self.lanes, judge)),
+            None => Box::new(Decoded { decoder: self.decoder(), judge, meter: Meter::new(self.problem()) }),
+        }
+    }
+
+    fn objectives(&self) -> usize {
+        self.judge.objectives()
+    }
+
+    fn is_front(&self) -> bool {
+        self.is_front
+    }
+
+    fn starts(&self) -> &[Vec<u32>] {
+        &self.starts
+    }
+
+    fn place(&self, gene: usize, choice: u32) -> usize {
+        self.lanes.lane(self.order[gene], choice)
+    }
+
+    fn choice(&self, gene: usize, place: usize) -> Option<u32> {
+        self.lanes.choice(self.order[gene], place)
+    }
+
+    fn load(&self, gene: usize, choice: u32) -> f64 {
+        let (problem, task, kind) = (self.problem(), self.order[gene], self.lanes.kind(self.place(gene, choice)));
+        let share = problem.spec(kind).capacity().load(problem.task(task).demand());
+        problem.time(task, kind).map_or(0.0, |time| time.0 * share)
+    }
+
+    fn guide(&self) -> Option<Box<dyn Guide + '_>> {
+        Some(match &self.rated {
+            Some(rated) => Box::new(Loads::new(rated, &self.lanes, self.judge.clone())),
+            None => Box::new(self.decoder()),
+        })
+    }
+
+    fn evaluation_nanos(&self) -> f64 {
+        let problem = self.problem();
+        let (tasks, lanes, terms) = (self.genes() as f64, self.lanes.count() as f64, self.judge.terms().count() as f64);
+        if let Some(rated) = &self.rated {
+            return 30.0 + tasks * if rated.has_table() { 1.2 } else { 8.0 } + lanes * terms;
+        }
+        // Finding room on a machine gets slower as it fills, and more so where tasks run side by side.
+        let depth = f64::from((self.genes() / self.lanes.count().max(1) + 2).ilog2());
+        let commit = if problem.has_plain_machines() { 40.0 + 15.0 * depth } else { 100.0 + 40.0 * depth };
+        100.0 + tasks * (commit + 15.0 * terms) + 12.0 * problem.workload().edges().len() as f64 + 2.0 * lanes
+    }
+
+    fn move_nanos(&self) -> f64 {
+        let sums = self.judge.terms().filter(|&objective| objective != Objective::Makespan).count();
+        match self.rated {
+            // A move that empties a machine is evaluated in full.
+            Some(_) if self.genes() < 4 * self.lanes.count() => self.evaluation_nanos() / 2.0,
+            Some(_) => 30.0 + (sums * self.lanes.count()) as f64,
+            None => self.evaluation_nanos(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::driver::Driver;
+    use crate::model::testing::{Scope, problem};
+    use crate::model::{Money, Rng, Run, Score, Scorer, Seconds};
+    use crate::operators::moves::{Neighbours, begin};
+
+    #[test]
+    fn the_score_of_a_move_is_that_of_its_schedule() {
+        let mut rng = Rng::new(1);
+        for (scope, seed) in Scope::ALL.into_iter().flat_map(|scope| (0..12).map(move |seed| (scope, seed))) {
+            let problem = problem(scope, 3 + 2 * seed as usize, seed);
+            let problem = if scope == Scope::Bag { with_carbon(&problem) } else { problem };
+            for &objective in Objective::ALL.iter().filter(|objective| objective.missing_from(&problem).is_none()) {
+                let goal = Goal::new(objective).with_deadline(Seconds(60.0)).with_budget(Money(2.0));
+                let space = PlanningSpace::new(&problem, &goal, &Steering::default(), &[]).unwrap();
+                assert_eq!(space.rated.is_some(), problem.is_plain_bag() && Rated::decide(objective));
+                if (0..space.genes()).all(|gene| space.choices(gene) == 1) {
+                    continue;
+                }
+                let (mut run, mut scorer) = (Run::new(0).with_evaluations(99), Scorer::new(&problem, &goal).unwrap());
+                let mut driver = Driver::new(&space, &mut run, 1.0, Score::WORST).unwrap();
+                let neighbours = Neighbours::new(&driver);
+                begin(&mut driver, &mut rng).unwrap();
+                for _ in 0..60 {
+                    let (neighbour, mut genes) = (neighbours.draw(&driver, &mut rng), driver.position().to_vec());
+                    neighbour.choices().iter().for_each(|&(gene, choice)| genes[gene] = choice);
+                    let (quick, whole) =
+                        (driver.try_move(neighbour.choices()).unwrap(), scorer.score(&space.decode(&genes).unwrap()));
+                    let gap = (quick.value - whole.value).abs() + (quick.violation - whole.violation).abs();
+                    assert!(
+                        gap <= 1e-9 * (1.0 + whole.value.abs()),
+                        "{scope:?} {seed} {objective}: {quick:?}, {whole:?}"
+                    );
+                    if rng.chance(0.5) {
+                        driver.make_move(neighbour.choices());
+                    }
+                }
+            }
+        }
+    }
+
+    fn with_carbon(problem: &Problem) -> Problem {
+        let site = crate::model::Site::new("here").with_carbon_intensity(300.0).with_pue(1.4);
+        let machines = problem.platform().machines().iter().map(|machine| machine.clone().with_site("here"));
+        let platform = machines.fold(crate::model::Platform::new().with_site(site), |all, one| all.with_machine(one));
+        Problem::new(problem.workload().clone(), platform).unwrap()
+    }
+
+    #[test]
+    fn a_decoded_schedule_encodes_to_itself() {
+        for seed in 0..20 {
+            let (problem, goal, steering) = (problem(Scope::Clouds, 20, seed), Goal::default(), Steering::default());
+            let space = PlanningSpace::new(&problem, &goal, &steering, &[]).unwrap();
+            let schedule = space.decode(&space.fallback()).unwrap();
+            let warm = PlanningSpace::new(&problem, &goal, &steering, &[&schedule]).unwrap();
+            assert_eq!(warm.decode(&warm.starts[0]).unwrap(), schedule, "{seed}");
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! What holds for every search, seen from outside the crate.
+
+mod budget;
+mod common;
+mod quality;
+mod repeatable;
+mod valid;
+mod warm_start;
