@@ -1,0 +1,87 @@
+//! Ready-made workloads and platforms. Every workload can be planned on every platform.
+//!
+//! Prices are on-demand list prices in US dollars, of the date in each description. Speeds, power, carbon intensity,
+//! failure rates, networks and the prices of data are typical values, not measurements.
+//!
+//! ```
+//! use stratiform_env::{builtin, model::Problem};
+//!
+//! let problem = Problem::new(builtin::workload("montage")?, builtin::platform("hybrid")?)?;
+//! assert_eq!(problem.tasks().len(), 100);
+//! # Ok::<(), stratiform_env::model::Error>(())
+//! ```
+
+mod hardware;
+mod platforms;
+
+use crate::Generator;
+use crate::lookup::find;
+use crate::model::{Error, Platform, Workload};
+
+/// A workload or platform with a name.
+#[derive(Clone, Debug)]
+pub struct Builtin<T> {
+    name: &'static str,
+    description: &'static str,
+    make: fn() -> Result<T, Error>,
+}
+
+impl<T> Builtin<T> {
+    /// Its name, in lower case with hyphens.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it is, in one line.
+    pub fn description(&self) -> &'static str {
+        self.description
+    }
+
+    /// Makes it. It is the same every time.
+    pub fn build(&self) -> Result<T, Error> {
+        (self.make)()
+    }
+}
+
+/// A workload that the generator of the same name draws with seed 0.
+macro_rules! generated {
+    ($name:literal, $tasks:literal, $description:literal) => {
+        Builtin {
+            name: $name,
+            description: concat!($description, " (", $tasks, " tasks)"),
+            make: || Generator::named($name)?.generate(&[("tasks", stringify!($tasks))], 0),
+        }
+    };
+}
+
+const WORKLOADS: &[Builtin<Workload>] = &[
+    generated!("montage", 100, "A sky mosaic: short tasks that exchange images"),
+    generated!("cybershake", 100, "Earthquake hazard: simulations with large inputs"),
+    generated!("epigenomics", 101, "DNA mapping: parallel pipelines that take hours"),
+    generated!("inspiral", 100, "Gravitational-wave search: long tasks with little data"),
+    generated!("fork-join", 100, "Three rounds of parallel work between barriers"),
+    generated!("layered", 100, "A random graph in ten layers"),
+    generated!("mapreduce", 40, "36 maps that shuffle to 4 reduces"),
+    generated!("two-phase", 60, "30 jobs that each pre-process and then process"),
+    generated!("bag", 100, "Independent tasks of about a minute"),
+];
+
+/// Every built-in workload.
+pub fn workloads() -> &'static [Builtin<Workload>] {
+    WORKLOADS
+}
+
+/// Every built-in platform.
+pub fn platforms() -> &'static [Builtin<Platform>] {
+    platforms::ALL
+}
+
+/// The workload with this name. The error lists the names.
+pub fn workload(name: &str) -> Result<Workload, Error> {
+    find(workloads(), Builtin::name, "built-in workload", name)?.build()
+}
+
+/// The platform with this name. The error lists the names.
+pub fn platform(name: &str) -> Result<Platform, Error> {
+    find(platforms(), Builtin::name, "built-in platform", name)?.build()
+}

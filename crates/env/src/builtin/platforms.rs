@@ -1,0 +1,112 @@
+//! A built-in platform for each kind of topology.
+
+use super::Builtin;
+use super::hardware::*;
+use crate::model::{Bandwidth, Error, Money, Network, Ownership, Platform, Seconds, Site};
+use crate::{Cloud, Topology};
+
+pub(super) const ALL: &[Builtin<Platform>] = &[
+    Builtin {
+        name: "single",
+        description: "Four unlike fixed machines, 12 cores in all (AWS prices of 2026-07-20; other figures typical)",
+        make: single,
+    },
+    Builtin {
+        name: "federated",
+        description: "Members site-0 to site-3 around a broker (AWS prices of 2026-07-20; other figures typical)",
+        make: || {
+            let broker = Cloud::new(site("broker", 300.0, 1.5));
+            Topology::central(broker, members(), network(1000.0, 10.0)).with_network(data_centre()).platform()
+        },
+    },
+    Builtin {
+        name: "peer-to-peer",
+        description: "The members of `federated` in a ring (AWS prices of 2026-07-20; other figures typical)",
+        make: || Topology::peer_to_peer(members(), 1, network(1000.0, 10.0)).with_network(data_centre()).platform(),
+    },
+    Builtin {
+        name: "hybrid",
+        description: "Two private servers and three types to lease (AWS prices of 2026-07-20; other figures typical)",
+        make: hybrid,
+    },
+    Builtin {
+        name: "multi-cloud",
+        description: "Leases at AWS (prices of 2026-07-20), Google Cloud and Azure (2026-05-20; other figures typical)",
+        make: multi_cloud,
+    },
+    Builtin {
+        name: "edge",
+        description: "Four boards, two gateways and a far cloud (AWS prices of 2026-07-20; other figures typical)",
+        make: edge,
+    },
+];
+
+fn network(megabits: f64, milliseconds: f64) -> Network {
+    Network::new(Bandwidth(megabits * 125e3)).with_latency(Seconds(milliseconds / 1e3))
+}
+
+fn data_centre() -> Network {
+    network(10_000.0, 0.0)
+}
+
+fn site(name: &str, grams_per_kwh: f64, pue: f64) -> Site {
+    Site::new(name).with_carbon_intensity(grams_per_kwh).with_pue(pue)
+}
+
+fn provider(site: Site, egress_per_gb: f64, types: &[Type], quota: usize) -> Cloud {
+    let offers: Vec<_> = types.iter().map(|kind| kind.offer(site.name(), quota)).collect();
+    offers.into_iter().fold(Cloud::new(site), Cloud::with_offer).with_egress_per_gb(Money(egress_per_gb))
+}
+
+fn aws_site() -> Site {
+    site("us-east-1", 350.0, 1.15)
+}
+
+fn aws() -> Cloud {
+    provider(aws_site(), 0.09, &[M6I_LARGE, C7A_XLARGE, C6I_4XLARGE], 8)
+}
+
+fn private(name: &str, kind: Type, count: usize) -> Cloud {
+    Cloud::new(site(name, 380.0, 1.6).with_ownership(Ownership::Private)).with_machine(kind.at(name).with_count(count))
+}
+
+fn single() -> Result<Platform, Error> {
+    let machines = [M5_XLARGE, C6I_XLARGE, C7I_LARGE, C7A_LARGE].map(|kind| kind.machine());
+    let cloud = machines.into_iter().fold(Cloud::new(aws_site()), Cloud::with_machine);
+    Topology::single(cloud).with_network(network(1000.0, 0.0)).platform()
+}
+
+/// Each has a fixed machine and a few more to lease, and charges the others what AWS does between regions.
+fn members() -> [Cloud; 4] {
+    let members = [
+        ("site-0", 350.0, M5_XLARGE, M6I_LARGE),
+        ("site-1", 50.0, C6I_XLARGE, C6I_XLARGE),
+        ("site-2", 250.0, C7A_LARGE, C7A_XLARGE),
+        ("site-3", 600.0, C7I_LARGE, C7I_LARGE),
+    ];
+    members.map(|(name, carbon, fixed, leased)| {
+        provider(site(name, carbon, 1.4), 0.02, &[leased], 3)
+            .with_machine(fixed.machine().with_name(format!("{name}/node")))
+    })
+}
+
+fn hybrid() -> Result<Platform, Error> {
+    Topology::hybrid(private("home", SERVER, 2), [aws()], network(500.0, 20.0)).with_network(data_centre()).platform()
+}
+
+fn multi_cloud() -> Result<Platform, Error> {
+    let google = provider(site("us-central1", 420.0, 1.1), 0.12, &[E2_STANDARD_2, C2_STANDARD_4, N2D_STANDARD_8], 8);
+    let azure = provider(site("westeurope", 270.0, 1.18), 0.087, &[D2S_V5, D4AS_V5, F8S_V2], 8);
+    Topology::multi_cloud([aws(), google, azure], network(500.0, 95.0))
+        .with_connection("us-east-1", "us-central1", network(1000.0, 30.0))?
+        .with_network(data_centre())
+        .platform()
+}
+
+fn edge() -> Result<Platform, Error> {
+    let gateways = [0, 1].map(|gateway| {
+        let locations = [0, 1].map(|at| private(&format!("edge-{}", 2 * gateway + at), BOARD, 1));
+        (private(&format!("gateway-{gateway}"), SERVER, 1), locations.to_vec())
+    });
+    Topology::edge(aws(), gateways, network(200.0, 35.0), network(100.0, 3.0)).with_network(data_centre()).platform()
+}

@@ -1,0 +1,7 @@
+//! Workflows, generators, topologies and built-ins, through the public API.
+#![cfg(test)]
+
+mod builtins;
+mod generators;
+mod topologies;
+mod workflows;
