@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::model::{Card, Error, ErrorKind, Plans, Problem, Rules, Run, ScheduleBuilder, Seconds, TaskId};
+use crate::model::{
+    Card, Error, ErrorKind, Fit, Plans, Problem, Rules, Run, Schedule, ScheduleBuilder, Seconds, TaskId,
+};
 
 /// The start of a card for a planner of this crate, all of which work through the builder.
 pub(crate) const fn card(name: &'static str, family: &'static str, summary: &'static str) -> Card {
@@ -50,6 +52,16 @@ pub(crate) fn arrival_order(problem: &Problem) -> Cow<'_, [TaskId]> {
 pub(crate) fn least<T, K: PartialOrd>(items: impl IntoIterator<Item = T>, mut key: impl FnMut(&T) -> K) -> Option<T> {
     let keyed = items.into_iter().map(|item| (key(&item), item));
     keyed.reduce(|best, next| if next.0 < best.0 { next } else { best }).map(|(_, item)| item)
+}
+
+/// Whether a schedule ends by a deadline, if there is one.
+pub(crate) fn is_on_time(schedule: &Schedule, deadline: Option<Seconds>) -> bool {
+    deadline.is_none_or(|deadline| schedule.makespan() <= deadline)
+}
+
+/// The fit that adds least to the bill, and of those the one that finishes first.
+pub(crate) fn cheapest(builder: &ScheduleBuilder<'_>, fits: impl IntoIterator<Item = Fit>) -> Option<Fit> {
+    least(fits, |fit| (builder.added_cost(fit), fit.finish))
 }
 
 /// The error for a ready task without a fit, which the builder rules out.

@@ -37,6 +37,34 @@ pub(crate) fn bag(runtimes: impl IntoIterator<Item = f64>) -> Workload {
     runtimes.into_iter().enumerate().map(|(at, time)| Task::new(format!("t{at}")).with_work(time)).collect()
 }
 
+/// A one-slot machine at a site, with its price for a second.
+pub(crate) fn priced(name: &str, site: &str, speed: f64, price: f64) -> Machine {
+    Machine::new(name).with_site(site).with_speed(speed).with_price_per_hour(Money(price * 3600.0))
+}
+
+/// The name of each task's site.
+pub(crate) fn sites<'a>(problem: &'a Problem, schedule: &Schedule) -> Vec<&'a str> {
+    let kinds = schedule.slots().map(|(_, slot)| schedule.kind_of(problem, slot.machine));
+    kinds.map(|kind| problem.site(problem.site_of(kind)).name()).collect()
+}
+
+/// The makespan and cost of each schedule.
+pub(crate) fn points(problem: &Problem, plans: &Plans) -> Vec<(f64, f64)> {
+    let metrics = plans.schedules().iter().map(|schedule| Metrics::new(problem, schedule));
+    metrics.map(|metrics| (metrics.makespan.0, metrics.cost.0)).collect()
+}
+
+/// The least cost within a deadline.
+pub(crate) fn by(deadline: f64) -> Goal {
+    Goal::new(Objective::Cost).with_deadline(Seconds(deadline))
+}
+
+/// Three jobs of two phases on two clouds, on which the two-phase rules all end at different times.
+pub(crate) fn three_jobs() -> Problem {
+    let times = [[9, 5], [1, 6], [3, 7], [9, 1], [9, 6], [9, 2]];
+    graph(&times.map(|row| row.map(f64::from)), &[(0, 1, 0), (2, 3, 0), (4, 5, 0)])
+}
+
 /// The plans for a goal, all checked.
 pub(crate) fn plans(planner: &dyn Planner, problem: &Problem, goal: &Goal) -> Plans {
     let plans = planner.plan(problem, goal, &mut Run::default()).unwrap();

@@ -32,16 +32,24 @@
 
 mod batch;
 mod common;
+mod federated;
 #[cfg(test)]
 mod fixtures;
 mod fleet;
+mod hybrid;
 mod immediate;
 mod list;
+mod multi_cloud;
+mod provisioning;
 
 pub use batch::{MaxMin, MinMin, Sufferage};
+pub use federated::{Fdmr, FedScd, QosWeight};
+pub use hybrid::{Hcoc, HcocDeflated};
 pub use immediate::{Mct, Met, Olb, Random, RoundRobin, Wrr};
 pub use list::{Cpop, Heft, HeftDubey, Peft, Ptct};
 use model::{Algorithm, Planner};
+pub use multi_cloud::{Cmaxmtps, Cmmtps, Cmoheft, Ctps, Moheft, TransferAware};
+pub use provisioning::Rps;
 pub use stratiform_model as model;
 
 /// Every planner of this crate, family by family.
@@ -61,5 +69,17 @@ pub fn planners() -> Vec<Algorithm<dyn Planner>> {
         Algorithm::planner::<Cpop>(),
         Algorithm::planner::<Peft>(),
         Algorithm::planner::<Ptct>(),
+        Algorithm::planner::<QosWeight>(),
+        Algorithm::planner::<Fdmr>(),
+        Algorithm::planner::<FedScd>(),
+        Algorithm::planner::<Hcoc>(),
+        Algorithm::planner::<HcocDeflated>(),
+        Algorithm::planner::<TransferAware>(),
+        Algorithm::planner::<Moheft>(),
+        Algorithm::planner::<Cmoheft>(),
+        Algorithm::planner::<Ctps>(),
+        Algorithm::planner::<Cmmtps>(),
+        Algorithm::planner::<Cmaxmtps>(),
+        Algorithm::planner::<Rps>(),
     ]
 }

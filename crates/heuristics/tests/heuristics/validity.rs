@@ -29,6 +29,34 @@ fn schedules_are_valid_and_repeat() {
 }
 
 #[test]
+fn schedules_are_valid_under_limits_and_fronts_are_fronts() {
+    for (scope, seed) in Scope::ALL.into_iter().flat_map(|scope| (0..60).map(move |seed| (scope, seed))) {
+        let problem = testing::problem(scope, 1 + seed as usize % 40, seed);
+        let usual = Metrics::new(&problem, &crate::planned("heft", &[], &problem));
+        let slack = [0.5, 1.0, 2.0][seed as usize % 3];
+        let goal = match seed % 4 {
+            0 => Goal::new(Objective::Cost).with_deadline(usual.makespan * slack),
+            1 => Goal::default().with_budget(usual.cost * slack).with_least_reliability(0.9),
+            2 => Goal::front([Objective::Makespan, Objective::Cost]).with_deadline(usual.makespan * slack),
+            _ => Goal::front([Objective::Energy, Objective::Reliability, Objective::FlowTime]),
+        };
+        let mut scorer = Scorer::new(&problem, &goal).unwrap();
+        for_each_planner(|name, planner| {
+            let (plans, case) =
+                (planner.plan(&problem, &goal, &mut Run::new(seed)).unwrap(), format!("{name} on {scope:?} {seed}"));
+            if name == "rps" && plans.best().slots().count() == 0 {
+                return assert_eq!(check(&problem, plans.best()), [], "{case}");
+            }
+            assert_whole_and_valid(&problem, &plans, &case);
+            let (scores, points): (Vec<_>, Vec<_>) =
+                plans.schedules().iter().map(|one| (scorer.score(one), scorer.values().to_vec())).unzip();
+            assert!(name == "rps" || scores.is_sorted(), "{case}");
+            assert_eq!(internal::non_dominated(&points).len(), points.len(), "{case}");
+        });
+    }
+}
+
+#[test]
 fn a_cancelled_run_still_places_every_task() {
     let cancel = Cancel::new();
     cancel.cancel();

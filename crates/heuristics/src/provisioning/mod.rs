@@ -1,0 +1,7 @@
+//! Deciding whether to take work on at all.
+
+mod rps;
+
+pub use rps::Rps;
+
+const FAMILY: &str = "provisioning";
