@@ -33,6 +33,16 @@ fn montage_keeps_every_machine_of_single_busy() {
 }
 
 #[test]
+fn the_workloads_never_change() {
+    let totals = ["montage", "layered"].map(|name| {
+        let workload = builtin::workload(name).unwrap();
+        let milliseconds = workload.tasks().iter().map(|task| (task.work().unwrap() * 1e3).round() as u64);
+        (milliseconds.sum::<u64>(), workload.edges().iter().map(|edge| edge.data.0).sum::<u64>())
+    });
+    assert_eq!(totals, [(1_076_574, 1_497_798_718), (5_727_287, 644_319_787_504)]);
+}
+
+#[test]
 fn prices_are_dated_and_a_misspelt_name_gets_a_hint() {
     assert!(builtin::platforms().iter().all(|platform| platform.description().contains("prices of 20")));
     assert!(builtin::platform("hybird").unwrap_err().to_string().contains("did you mean `hybrid`?"));

@@ -6,7 +6,8 @@ use crate::model::{
     Error, Fit, Goal, Meter, Objective, Parameter, Plans, Problem, Run, Schedule, ScheduleBuilder, Scorer, TaskId,
 };
 
-pub(super) const SIZE: Parameter = Parameter::integer("size", 10, 1, 1000, "The partial schedules that are kept");
+pub(super) const SIZE: Parameter =
+    Parameter::integer("size", 10, 1, 1000, "The partial schedules that are kept, besides HEFT's");
 
 /// The figures of a partial schedule that can be kept up to date task by task.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +25,7 @@ struct Partial<'a> {
 }
 
 /// One way to add the next task to one partial schedule.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Step {
     parent: usize,
     fit: Fit,
@@ -33,7 +34,7 @@ struct Step {
     point: Vec<f64>,
 }
 
-/// Adds the tasks in order, keeping `size` schedules. Only the steps of least `excess` are considered.
+/// Adds the tasks in order, keeping `size` schedules and HEFT's. Only the steps of least `excess` are considered.
 pub(super) fn grow(
     empty: ScheduleBuilder<'_>,
     order: &[TaskId],
@@ -60,7 +61,14 @@ pub(super) fn grow(
         let excesses = steps.iter().map(|step| excess(&step.fit, &step.totals));
         let unavoidable = least(excesses, |&excess| excess).ok_or_else(|| no_fit(problem, task))?;
         steps.retain(|step| excess(&step.fit, &step.totals) <= unavoidable);
-        beam = advance(beam, &survivors(steps, size))?;
+        // The makespan so far is blind to delays off the longest path, so alone it loses the fast end of the front.
+        let greedy = least(steps.iter().filter(|step| step.parent == 0), |step| step.fit.finish).cloned();
+        let mut kept = survivors(steps, size);
+        if let Some(greedy) = greedy {
+            kept.retain(|step| (step.parent, step.fit) != (0, greedy.fit));
+            kept.insert(0, greedy);
+        }
+        beam = advance(beam, &kept)?;
     }
     run.count(beam.len() as u64);
     let schedules = beam.into_iter().map(|partial| partial.builder.finish()).collect::<Result<_, _>>()?;

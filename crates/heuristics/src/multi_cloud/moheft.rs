@@ -8,8 +8,9 @@ use crate::model::{Card, Catalogued, Error, Fidelity, Goal, Planner, Plans, Prob
 
 /// MOHEFT: HEFT that keeps several partial schedules, and so ends with a Pareto front.
 ///
-/// It trades off the goal's objectives. A single objective is traded against makespan, or makespan against cost, and the
-/// answer is the best point. Limits only choose among the finished schedules; [`Cmoheft`](crate::Cmoheft) aims at them.
+/// It trades off the goal's objectives. A single objective is traded against makespan, or makespan against cost, and
+/// the answer is the best point. Limits only choose among the finished schedules; [`Cmoheft`](crate::Cmoheft) aims at
+/// them.
 #[derive(Clone, Debug, Default)]
 pub struct Moheft {
     settings: Settings,
@@ -20,10 +21,11 @@ impl Catalogued for Moheft {
         "moheft",
         FAMILY,
         "In HEFT's order, extends each of several partial schedules onto every machine and a new lease of every \
-         offer, and keeps the extensions that are not dominated and least crowded.",
+         offer, and keeps the extensions that are not dominated and least crowded. We also keep HEFT's own, so \
+         that the front reaches its makespan.",
     )
     .with_source(
-        Fidelity::Published,
+        Fidelity::Reconstructed,
         "Durillo, Prodan and Barbosa, Pareto tradeoff scheduling of workflows on federated commercial clouds, \
          2015",
     )
@@ -53,7 +55,9 @@ impl Planner for Moheft {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Heft;
     use crate::fixtures::*;
+    use crate::model::testing::{self, Scope};
     use crate::model::{Metrics, Objective, PowerCurve, Watts};
 
     fn front() -> Goal {
@@ -74,6 +78,14 @@ mod tests {
         let problem = Problem::new(bag([1.0; 20]), machines.into_iter().collect()).unwrap();
         let found = points(&problem, &plans(&Moheft::with(&[("size", "4")]).unwrap(), &problem, &front()));
         assert!(found.len() == 4 && found.contains(&(10.0, 30.0)) && found.contains(&(20.0, 20.0)), "{found:?}");
+    }
+
+    #[test]
+    fn the_fast_end_is_never_slower_than_heft() {
+        for seed in 0..40 {
+            let problem = testing::problem(Scope::Clouds, 40, seed);
+            assert!(outcome(&Moheft::default(), &problem).1 <= outcome(&Heft, &problem).1, "seed {seed}");
+        }
     }
 
     #[test]

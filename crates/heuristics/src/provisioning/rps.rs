@@ -23,8 +23,8 @@ const ROUNDS: Parameter = Parameter::integer("rounds", 3, 0, 100, "The most rene
 
 /// RPS: provisions machines only for a plan that keeps the agreement, which is the goal's limits.
 ///
-/// It compares the plan of an inner planner, [`Cmoheft`] unless [another](Self::with_inner) is given, with that of round
-/// robin. If neither is within the limits it loosens them, a few times at most, and then rejects every task. The
+/// It compares the plan of an inner planner, [`Cmoheft`] unless [another](Self::with_inner) is given, with that of
+/// round robin. If neither is within the limits it loosens them, a few times at most, and then rejects every task. The
 /// notes tell what was agreed; a plan within loosened limits still misses the goal's own.
 #[derive(Clone, Default)]
 pub struct Rps {
@@ -80,7 +80,7 @@ impl Planner for Rps {
             let Some((with, aware)) = least(scored, |&(score, _)| score) else { break };
             let without = scorer.score(blind.best());
             if with.min(without).feasible().is_some() {
-                let [with_qos, without_qos] = [with, without].map(words);
+                let [with_qos, without_qos] = [with, without].map(|score| words(score, goal));
                 notes.push(format!(
                     "Accepted: the goal's value is {with_qos} when planned for, and {without_qos} by round robin."
                 ));
@@ -126,8 +126,9 @@ fn limits(goal: &Goal) -> String {
     [deadline, budget, reliability].into_iter().flatten().collect::<Vec<_>>().join(" and ")
 }
 
-fn words(score: Score) -> String {
-    format!("{}{}", rounded(score.value), if score.feasible().is_some() { "" } else { " (outside the limits)" })
+fn words(score: Score, goal: &Goal) -> String {
+    let value = if goal.objective().is_some_and(Objective::is_maximised) { -score.value } else { score.value };
+    format!("{}{}", rounded(value), if score.feasible().is_some() { "" } else { " (outside the limits)" })
 }
 
 #[cfg(test)]
