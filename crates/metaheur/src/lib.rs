@@ -34,18 +34,22 @@ mod space;
 #[cfg(test)]
 mod testing;
 
+mod emerging;
 mod evolutionary;
+mod hybrid;
 mod local;
 mod physical;
 mod swarm;
 
 pub use catalogue::planners;
 pub use driver::{Driver, Population};
-pub use evolutionary::{Ga, Nsga2};
-pub use local::RandomSearch;
-pub use physical::Sa;
+pub use emerging::{CoralReef, Icro, Mfo, Tga, WildHorse};
+pub use evolutionary::{De, Ga, Idea, Nsga2};
+pub use hybrid::{Iwholf, Memetic, MoCpso, Sapso};
+pub use local::{HillClimbing, RandomSearch, Tabu};
+pub use physical::{Gsa, Harmony, Sa};
 pub use planning::Driven;
 pub use search::{Search, Solution, Step, Stop};
 pub use space::{Change, Evaluation, Evaluator, Guide, Space};
 pub use stratiform_model as model;
-pub use swarm::Pso;
+pub use swarm::{Abc, Aco, Bfo, BinaryPso, Cuckoo, Pso, PsoCogent};

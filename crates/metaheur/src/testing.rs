@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::model::Run;
+use crate::model::{Bytes, Machine, Platform, Problem, Run, Seconds, Task, Workload};
 use crate::prelude::*;
 use crate::space::{Evaluation, Evaluator};
 
@@ -45,6 +45,16 @@ impl Probe {
         self.trace()
     }
 
+    /// The evaluations of a search's first step.
+    pub(crate) fn generation(&self, search: &dyn Search) -> usize {
+        self.drive(|driver, rng| {
+            let mut state = search.start(driver, rng)?;
+            self.trace();
+            state.step(driver, rng)
+        });
+        self.trace().len()
+    }
+
     /// Lends out a driver with a million evaluations.
     pub(crate) fn drive<T>(&self, work: impl FnOnce(&mut Driver<'_>, &mut Rng) -> Result<T, Stop>) -> T {
         let mut run = Run::new(1).with_evaluations(1_000_000);
@@ -82,4 +92,14 @@ impl Evaluator for &Probe {
         objectives.copy_from_slice(&values[..objectives.len()]);
         Evaluation::new(0.0, values[0] + values[1])
     }
+}
+
+/// Two machines, and four tasks: one that cannot meet its deadline, its child, and two that meet theirs only apart.
+pub(crate) fn overdue() -> Problem {
+    let mut workload = Workload::new();
+    let task = |id, due| Task::new(id).with_runtime(Seconds(10.0)).with_deadline(Seconds(due));
+    let [hopeless, child, ..] =
+        [task("hopeless", 5.0), task("child", 99.0), task("a", 10.0), task("b", 10.0)].map(|task| workload.add(task));
+    workload.link(hopeless, child, Bytes::ZERO);
+    Problem::new(workload, Platform::new().with_machine(Machine::new("m").with_count(2))).unwrap()
 }

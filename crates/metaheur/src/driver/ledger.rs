@@ -4,6 +4,7 @@ use super::archive::Archive;
 use crate::model::internal::dominates;
 use crate::model::{Budget, Run, Score};
 use crate::search::{Solution, Stop};
+use crate::space::Evaluation;
 
 /// The most points of a front.
 const FRONT: usize = 100;
@@ -23,7 +24,9 @@ pub(super) struct Ledger<'a> {
     unpolled: f64,
     /// The score of an answer that the caller already has.
     incumbent: Score,
-    pub(super) best: Option<Solution>,
+    best: Option<Solution>,
+    /// The best point's. Fitness settles a tie between scores.
+    fitness: Score,
     front: Option<Archive>,
 }
 
@@ -39,6 +42,7 @@ impl<'a> Ledger<'a> {
             unpolled: POLL_NANOS,
             incumbent,
             best: None,
+            fitness: Score::WORST,
             front: is_front.then(|| Archive::new(FRONT)),
         }
     }
@@ -66,7 +70,7 @@ impl<'a> Ledger<'a> {
     pub(super) fn record(
         &mut self,
         genes: &[u32],
-        score: Score,
+        Evaluation { score, fitness }: Evaluation,
         objectives: &[f64],
         copy: impl FnOnce(&mut Vec<u32>),
     ) -> bool {
@@ -74,12 +78,12 @@ impl<'a> Ledger<'a> {
         if let Some(front) = &mut self.front {
             front.offer(genes, score, objectives);
         }
-        let is_best = self.best.as_ref().is_none_or(|best| score < best.score);
+        let is_best = self.best.as_ref().is_none_or(|best| (score, fitness) < (best.score, self.fitness));
         if is_best {
             let best = self.best.get_or_insert(Solution::NONE);
             copy(&mut best.genes);
             objectives.clone_into(&mut best.objectives);
-            best.score = score;
+            (best.score, self.fitness) = (score, fitness);
         }
         if is_best || self.used - self.reported >= self.report_every {
             self.report(self.budget.spent(self.used));
@@ -88,7 +92,7 @@ impl<'a> Ledger<'a> {
     }
 
     #[cold]
-    fn report(&mut self, spent: f64) {
+    pub(super) fn report(&mut self, spent: f64) {
         self.run.count(self.used - self.reported);
         self.reported = self.used;
         let best = self.best.as_ref().map_or(self.incumbent, |best| best.score.min(self.incumbent));

@@ -57,6 +57,9 @@ pub(crate) fn drive<S: Search + ?Sized>(
 ) -> Result<Vec<Solution>, Error> {
     let mut rng = run.rng(0);
     let mut driver = Driver::new(space, run, search.nanos(space), incumbent)?;
+    if incumbent < Score::WORST {
+        driver.ledger.report(0.0);
+    }
     if driver.choices.iter().all(|&choices| choices == 1) {
         _ = driver.evaluate(&vec![0; space.genes()]);
     } else if let Ok(mut state) = driver.check().and_then(|()| search.start(&mut driver, &mut rng)) {
@@ -170,13 +173,14 @@ impl<'a> Driver<'a> {
     fn evaluation(&mut self, genes: &[u32]) -> Result<Evaluation, Stop> {
         self.ledger.admit(self.evaluation_nanos)?;
         let evaluation = self.evaluators[0].evaluate(genes, &mut self.objectives);
-        self.record(genes, evaluation.score);
+        self.record(genes, evaluation);
         Ok(evaluation)
     }
 
     #[inline]
-    fn record(&mut self, genes: &[u32], score: Score) {
-        self.walk.follows_best &= !self.ledger.record(genes, score, &self.objectives, |best| genes.clone_into(best));
+    fn record(&mut self, genes: &[u32], evaluation: Evaluation) {
+        self.walk.follows_best &=
+            !self.ledger.record(genes, evaluation, &self.objectives, |best| genes.clone_into(best));
     }
 }
 

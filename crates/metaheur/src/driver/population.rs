@@ -154,7 +154,7 @@ impl Driver<'_> {
         let done: Vec<_> = jobs.into_iter().map(|job| job.3).collect();
         for member in done.iter().cloned().flatten() {
             self.objectives.copy_from_slice(&population.objectives[rows(member..member + 1, width)]);
-            self.record(population.genes(member), population.evaluations[member].score);
+            self.record(population.genes(member), population.evaluations[member]);
         }
         done.iter().map(ExactSizeIterator::len).sum()
     }

@@ -47,7 +47,7 @@ impl Driver<'_> {
         self.walk.genes.copy_from_slice(genes);
         self.walk.follows_best = false;
         let evaluation = self.walk.evaluator.evaluate(genes, &mut self.objectives);
-        self.record(genes, evaluation.score);
+        self.record(genes, evaluation);
         Ok(evaluation.fitness)
     }
 
@@ -82,7 +82,7 @@ impl Driver<'_> {
                 walk.genes.clone_into(best);
             }
         };
-        if ledger.record(&walk.genes, evaluation.score, objectives, copy) {
+        if ledger.record(&walk.genes, evaluation, objectives, copy) {
             walk.touched.clear();
             walk.follows_best = true;
             walk.note_changes();

@@ -13,7 +13,7 @@ pub(crate) const ELITES: Parameter =
 /// A generational genetic algorithm with tournaments, one-point crossover, mutation and elitism.
 #[derive(Clone, Copy, Debug)]
 pub struct Ga {
-    population: usize,
+    pub(crate) population: usize,
     crossover: f64,
     mutations: f64,
     tournament: usize,

@@ -27,6 +27,18 @@ pub(crate) fn splice(child: &mut [u32], first: &[u32], second: &[u32], cut: usiz
     child[cut..].copy_from_slice(&second[cut..]);
 }
 
+/// The genes of `first`, but for those of `second` between two random cuts.
+pub(crate) fn two_point(child: &mut [u32], first: &[u32], second: &[u32], rng: &mut Rng) {
+    let (a, b) = (cut(child.len(), rng), rng.below(child.len() + 1));
+    splice(child, first, second, a.min(b));
+    child[a.max(b)..].copy_from_slice(&first[a.max(b)..]);
+}
+
+/// A random number below `count` that is none of `taken`, which must leave one.
+pub(crate) fn other(count: usize, taken: &[usize], rng: &mut Rng) -> usize {
+    std::iter::repeat_with(|| rng.below(count)).find(|pick| !taken.contains(pick)).unwrap_or(0)
+}
+
 /// Picks each gene with one chance, at a cost in proportion to the genes picked.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sieve {

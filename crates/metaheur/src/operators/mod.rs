@@ -1,6 +1,7 @@
 //! The parts that several searches share.
 
 pub(crate) mod genetic;
+pub(crate) mod levy;
 pub(crate) mod moves;
 pub(crate) mod pareto;
 pub(crate) mod points;

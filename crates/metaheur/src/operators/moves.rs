@@ -27,6 +27,20 @@ impl Move {
     }
 }
 
+/// Visits every move that gives one gene another choice than it has where the driver stands.
+pub(crate) fn shifts_of(
+    gene: usize,
+    driver: &mut Driver<'_>,
+    mut visit: impl FnMut(Move, &mut Driver<'_>) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    for choice in 0..driver.choices()[gene] {
+        if choice != driver.position()[gene] {
+            visit(Move::Shift([(gene, choice)]), driver)?;
+        }
+    }
+    Ok(())
+}
+
 /// Draws random neighbours of where the driver stands.
 #[derive(Clone, Debug)]
 pub(crate) struct Neighbours {

@@ -47,6 +47,12 @@ impl Draws {
         *rng = local;
         &self.0.as_flattened()[..count]
     }
+
+    /// Writes a uniformly random position.
+    pub(crate) fn scatter(&mut self, position: &mut [f32], rng: &mut Rng) {
+        let draws = self.fill(position.len(), rng);
+        position.iter_mut().zip(draws).for_each(|(x, &draw)| *x = 2.0 * unit(draw) - 1.0);
+    }
 }
 
 /// A draw as a real in `[0, 1)`.
@@ -62,9 +68,36 @@ pub(crate) fn limited(value: f32, limit: f32) -> f32 {
     if value < limit { value } else { limit }
 }
 
+/// The square of the distance between two positions.
+pub(crate) fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
+    // Eight sums in a fixed order vectorise, and give the same bits at any vector width.
+    let ((wide_a, rest_a), (wide_b, rest_b)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    let mut add =
+        |a: &[f32], b: &[f32]| sums.iter_mut().zip(a).zip(b).for_each(|((sum, a), b)| *sum += (a - b) * (a - b));
+    wide_a.iter().zip(wide_b).for_each(|(a, b)| add(a, b));
+    add(rest_a, rest_b);
+    sums.iter().sum()
+}
+
+/// A costly function of a uniform draw, worked out ahead at evenly spaced draws.
+#[derive(Clone, Debug)]
+pub(crate) struct Tabulated<const SIZE: usize>([f32; SIZE]);
+
+impl<const SIZE: usize> Tabulated<SIZE> {
+    pub(crate) fn new(mut function: impl FnMut(f64) -> f64) -> Self {
+        Self(std::array::from_fn(|at| function((at as f64 + 0.5) / SIZE as f64) as f32))
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, draw: u16) -> f32 {
+        self.0[(usize::from(draw) * SIZE) >> 16]
+    }
+}
+
 /// The cell of a coordinate of the box.
 #[inline]
-fn cell(x: f32, choices: u32) -> u32 {
+pub(crate) fn cell(x: f32, choices: u32) -> u32 {
     /// Adding this leaves the nearest whole number in the low bits, which vectorises where a cast does not.
     const ROUNDER: f32 = 12_582_912.0;
     let count = choices.min(1 << 22) as i32 as f32;
@@ -151,6 +184,18 @@ impl Points {
             if replaces(&trials.fitness(member), &self.fitness(member)) {
                 self.copy_from(member, trials, member);
             }
+        }
+    }
+
+    /// Becomes the fittest of two sets of points, in order. The first set wins a tie.
+    pub(crate) fn select(&mut self, sets: [&Self; 2], order: &mut Vec<(Score, usize, usize)>) {
+        order.clear();
+        for (set, points) in sets.into_iter().enumerate() {
+            order.extend((0..points.size()).map(|member| (points.fitness(member), set, member)));
+        }
+        order.sort_unstable();
+        for (place, &(_, set, member)) in order.iter().enumerate().take(self.size()) {
+            self.copy_from(place, sets[set], member);
         }
     }
 

@@ -19,11 +19,27 @@ pub(crate) fn worsening(old: Score, new: Score) -> f64 {
     }
 }
 
+/// Fills `costs` with a number for each score, in the same order: its value, or more than any value if it is outside
+/// the limits.
+pub(crate) fn flatten(scores: impl Iterator<Item = Score> + Clone, costs: &mut Vec<f64>) {
+    let values = scores.clone().map(|score| score.value).filter(|value| value.is_finite());
+    let least = scores.clone().map(|score| score.violation).fold(f64::INFINITY, f64::min);
+    let ceiling = Score::new(least, values.reduce(f64::max).unwrap_or(0.0));
+    let cost = |score: Score| match score.violation > least {
+        true => ceiling.value + worsening(ceiling, Score::new(score.violation, ceiling.value)),
+        false => score.value,
+    };
+    costs.clear();
+    costs.extend(scores.map(|score| cost(score).clamp(-1e300, 1e300)));
+}
+
 /// Metropolis's rule: true with the chance `exp(-worsening / temperature)`.
 #[inline]
 pub(crate) fn accepts(worsening: f64, temperature: f64, rng: &mut Rng) -> bool {
     // No exponential that the generator can draw is above 37.
-    worsening <= 0.0 || worsening < 37.0 * temperature && worsening < temperature * rng.exponential()
+    worsening <= 0.0
+        || temperature == f64::INFINITY
+        || worsening < 37.0 * temperature && worsening < temperature * rng.exponential()
 }
 
 /// The temperature at which the mean of some worsenings is accepted with a given chance.

@@ -7,9 +7,10 @@ mod order;
 mod space;
 mod steering;
 
+pub(crate) use order::list_schedule;
 pub(crate) use space::PlanningSpace;
-pub(crate) use steering::Steering;
-use steering::{Lateness, late_tasks};
+use steering::late_tasks;
+pub(crate) use steering::{Lateness, Steering};
 
 use crate::driver::drive;
 use crate::model::internal::non_dominated;

@@ -1,7 +1,7 @@
 //! The order in which tasks are decoded. Genes choose only machines, so the order has to suit the goal.
 
 use super::lanes::Lanes;
-use crate::model::{Bytes, Problem, TaskId};
+use crate::model::{Budget, Bytes, Error, Problem, Schedule, ScheduleBuilder, TaskId};
 
 /// The lanes that stand for all in a mean.
 const SAMPLE: usize = 16;
@@ -41,6 +41,20 @@ pub(crate) fn order(problem: &Problem, lanes: &Lanes, priority: Priority) -> Vec
     let last = dues.iter().copied().filter(|due| due.is_finite()).fold(0.0, f64::max);
     let longest = ranks.iter().copied().fold(0.0, f64::max);
     problem.order_by(|task| -dues[task.index()].min(last + 1.0 + longest - ranks[task.index()]))
+}
+
+/// Each task at its earliest finish, by upward rank. `None` if the run is interrupted first.
+pub(crate) fn list_schedule(problem: &Problem, budget: &Budget) -> Result<Option<Schedule>, Error> {
+    let mut builder = ScheduleBuilder::new(problem)?;
+    for tasks in order(problem, &Lanes::new(problem, &[]), Priority::UpwardRank).chunks(64) {
+        if budget.is_interrupted() {
+            return Ok(None);
+        }
+        for &task in tasks {
+            builder.commit(task, builder.earliest(task)?.target)?;
+        }
+    }
+    builder.finish().map(Some)
 }
 
 fn sample(count: usize) -> impl Iterator<Item = usize> + Clone {

@@ -23,6 +23,12 @@ pub(crate) struct Steering {
     pub(crate) lateness: Lateness,
 }
 
+impl Steering {
+    pub(crate) fn by(extras: &'static [Objective]) -> Self {
+        Self { extras, ..Self::default() }
+    }
+}
+
 /// Turns the measures of a schedule into its score by the goal, its fitness and its objectives.
 #[derive(Clone, Debug)]
 pub(super) struct Judge<'a> {

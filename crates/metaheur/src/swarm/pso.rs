@@ -93,25 +93,16 @@ impl Swarm {
             *x += *v;
         }
     }
-
-    /// Moves every particle and evaluates it, leaving the bests as they were.
-    pub(crate) fn fly(&mut self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<(), Stop> {
-        let mut leader = std::mem::take(&mut self.leader);
-        self.bests.at(self.bests.members.best()).clone_into(&mut leader);
-        (0..self.particles.size()).for_each(|particle| self.steer(particle, &leader, rng));
-        self.leader = leader;
-        self.particles.evaluate_all(driver)
-    }
-
-    pub(crate) fn remember(&mut self) {
-        self.bests.take(&self.particles, Score::lt);
-    }
 }
 
 impl Step for Swarm {
     fn step(&mut self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<(), Stop> {
-        self.fly(driver, rng)?;
-        self.remember();
+        let mut leader = std::mem::take(&mut self.leader);
+        self.bests.at(self.bests.members.best()).clone_into(&mut leader);
+        (0..self.particles.size()).for_each(|particle| self.steer(particle, &leader, rng));
+        self.leader = leader;
+        self.particles.evaluate_all(driver)?;
+        self.bests.take(&self.particles, Score::lt);
         Ok(())
     }
 }

@@ -1,0 +1,124 @@
+//! Hill climbing with restarts.
+
+use crate::catalogue::BY_MOVES;
+use crate::operators::moves::{Move, begin, restart, shifts_of};
+use crate::prelude::*;
+
+const VARIANT: Parameter = Parameter::choice(
+    "variant",
+    &["best", "first"],
+    "Make the best move of all, or each that improves as soon as it is found, which suits large problems",
+);
+
+/// Steepest descent over moves and swaps, restarted at random from each local optimum.
+#[derive(Clone, Copy, Debug)]
+pub struct HillClimbing {
+    is_hasty: bool,
+}
+
+impl Catalogued for HillClimbing {
+    const CARD: Card = card(
+        "hill-climbing",
+        "local",
+        "Makes the best move or swap while one strictly improves, then starts again from a random mapping.",
+    )
+    .with_source(Fidelity::Published, "Russell and Norvig, Artificial Intelligence: A Modern Approach, 1995")
+    .with_complexity(BY_MOVES)
+    .with_parameters(&[VARIANT]);
+
+    fn from_settings(settings: &Settings) -> Self {
+        Self { is_hasty: settings.choice(&VARIANT) == "first" }
+    }
+}
+
+planner!(HillClimbing);
+
+impl Search for HillClimbing {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+        Ok(Box::new(Climb {
+            is_hasty: self.is_hasty,
+            fitness: begin(driver, rng)?,
+            scratch: driver.position().to_vec(),
+        }))
+    }
+
+    fn nanos(&self, space: &dyn Space) -> f64 {
+        space.move_nanos() + 15.0
+    }
+}
+
+struct Climb {
+    is_hasty: bool,
+    fitness: Score,
+    scratch: Vec<u32>,
+}
+
+impl Climb {
+    /// Tries every neighbour, and says whether it moved.
+    fn improve(&mut self, driver: &mut Driver<'_>) -> Result<bool, Stop> {
+        let (before, mut best) = (self.fitness, None);
+        let mut consider = |neighbour: Move, driver: &mut Driver<'_>| {
+            let fitness = driver.try_move(neighbour.choices())?;
+            if fitness < self.fitness {
+                self.fitness = fitness;
+                if self.is_hasty { driver.make_move(neighbour.choices()) } else { best = Some(neighbour) }
+            }
+            Ok(())
+        };
+        let genes = driver.choices().len();
+        (0..genes).try_for_each(|gene| shifts_of(gene, driver, &mut consider))?;
+        for a in 0..genes {
+            driver.check()?;
+            for b in a + 1..genes {
+                Move::swap(driver, a, b).map_or(Ok(()), |swap| consider(swap, driver))?;
+            }
+        }
+        if let Some(best) = best {
+            driver.make_move(best.choices());
+        }
+        Ok(self.fitness < before)
+    }
+}
+
+impl Step for Climb {
+    fn step(&mut self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<(), Stop> {
+        if !self.improve(driver)? {
+            self.fitness = restart(driver, &mut self.scratch, rng)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Probe;
+
+    fn rugged(genes: &[u32]) -> f64 {
+        Rng::new(genes.iter().fold(0, |all, &gene| all * 4 + u64::from(gene))).unit()
+    }
+
+    #[test]
+    fn a_climb_only_falls_and_ends_where_no_neighbour_is_better() {
+        for is_hasty in [false, true] {
+            let probe = Probe::new(6, 4, rugged);
+            let top = probe.drive(|driver, _| {
+                let mut climb = Climb { is_hasty, fitness: driver.stand_at(&[0; 6])?, scratch: Vec::new() };
+                let mut last = climb.fitness.value;
+                while climb.improve(driver)? {
+                    let least = probe.trace().iter().map(|genes| rugged(genes)).fold(1.0, f64::min);
+                    assert!(least < last && rugged(driver.position()) == least);
+                    last = least;
+                }
+                Ok(driver.position().to_vec())
+            });
+            assert_ne!(top, [0; 6]);
+            for (a, b) in (0..6).flat_map(|a| (0..6).map(move |b| (a, b))) {
+                let (mut shifted, mut swapped) = (top.clone(), top.clone());
+                shifted[a] = b as u32 % 4;
+                swapped.swap(a, b);
+                assert!(rugged(&shifted).min(rugged(&swapped)) >= rugged(&top));
+            }
+        }
+    }
+}
