@@ -32,6 +32,8 @@ pub enum Subject {
     Task(usize),
     /// An edge of the workload.
     Edge(usize),
+    /// A tenant of the workload.
+    Tenant(usize),
     /// A machine entry of the platform.
     Machine(usize),
     /// An offer of the platform.

@@ -52,16 +52,19 @@ mod algorithm;
 
 mod plan;
 
+mod online;
+
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub mod testing;
 
 pub use algorithm::{Algorithm, Budget, Cancel, Card, Catalogued, Fidelity, Parameter, Progress, Range, Run, Settings};
 pub use bound::Bound;
-pub use check::{Violation, ViolationKind, check};
+pub use check::{Violation, ViolationKind, check, check_run};
 pub use error::{Error, ErrorKind, Fault, Subject};
 pub use ids::{KindId, MachineId, SiteId, TaskId};
-pub use measure::{Bill, Goal, Meter, Metrics, Objective, QosScale};
+pub use measure::{Bill, Goal, Meter, Metrics, Objective};
+pub use online::{Action, Cluster, Event, MachineState, Policy, Refusal, TaskState, Turn};
 pub use plan::{Bag, Fit, Planner, Plans, ScheduleBuilder, Score, Scorer, Target};
 pub use platform::{Link, Machine, Network, Offer, Ownership, Platform, PowerCurve, Route, Sharing, Site};
 pub use problem::{Problem, Rule, Rules};
@@ -69,7 +72,7 @@ pub use resource::{Capacity, Demand, Resource};
 pub use rng::Rng;
 pub use schedule::{Lease, Outcome, Schedule, Slot};
 pub use units::{Bandwidth, Bytes, Cores, Gpus, Joules, Money, Seconds, Watts};
-pub use workload::{Edge, Expectation, Neighbour, Relation, Task, TimeMatrix, TrustDemand, Workload};
+pub use workload::{Edge, Expectation, Neighbour, Relation, Task, Tenant, TimeMatrix, TrustDemand, Workload};
 
 /// What only Stratiform's own crates share. It may change in any version.
 #[doc(hidden)]

@@ -8,6 +8,7 @@ mod energy;
 mod makespan;
 mod partition;
 mod paths;
+mod punctuality;
 mod span;
 mod work;
 
@@ -36,7 +37,7 @@ pub struct Bound {
 impl Bound {
     /// The bound on an objective among schedules within the limits of a goal.
     ///
-    /// There is one for makespan, cost, energy and carbon, if every task fits some machine and the figures are known.
+    /// There is one for each objective of which less is better, if every task fits some machine and the figures are known.
     pub fn new(problem: &Problem, objective: Objective, limits: &Goal) -> Option<Self> {
         if objective.missing_from(problem).is_some() || problem.ensure_runnable().is_err() {
             return None;
@@ -48,6 +49,8 @@ impl Bound {
                 if bound.0.is_finite() { bound } else { cost::bound(problem, None) }
             }
             Objective::Energy | Objective::Carbon => energy::bound(problem, objective),
+            Objective::FlowTime | Objective::Tardiness => punctuality::bound(problem, objective),
+            Objective::Imbalance => (0.0, "equal loads".to_owned()),
             _ => return None,
         };
         Some(Self { objective, lower, cause })

@@ -20,6 +20,7 @@ enum Event {
 /// What a machine holds at one instant.
 struct Held<'a> {
     machine: &'a Machine,
+    shares_time: bool,
     tasks: usize,
     amounts: BTreeMap<Resource<'a>, u128>,
     devices: Vec<u64>,
@@ -36,12 +37,14 @@ impl<'a> Held<'a> {
     fn add(&mut self, demand: &'a Demand, devices: &[u32]) -> Option<String> {
         let capacity = self.machine.capacity();
         self.tasks += 1;
-        let mut short = (capacity.cores().is_none() && self.tasks > 1).then(|| "it runs one task at a time".to_owned());
+        let mut short = (capacity.cores().is_none() && self.tasks > 1 && !self.shares_time)
+            .then(|| "it runs one task at a time".to_owned());
         for (resource, amount) in Self::resources(demand) {
             let held = self.amounts.entry(resource).or_default();
             *held += amount;
             let most = capacity.amount(resource);
-            if most < u64::MAX && *held > u128::from(most) {
+            let counted = if self.shares_time && resource == Resource::Cores { amount } else { *held };
+            if most < u64::MAX && counted > u128::from(most) {
                 let needed = resource.words(u64::try_from(*held).unwrap_or(u64::MAX));
                 short.get_or_insert_with(|| format!("{needed} would be in use, and it has {}", resource.words(most)));
             }
@@ -120,8 +123,13 @@ impl<'a> Audit<'a> {
             hold(Holder { task: Some(task), start, demand, devices: self.named_devices(task, machine) }, slot.finish.0);
         }
         events.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let mut held =
-            Held { machine, tasks: 0, amounts: BTreeMap::new(), devices: vec![0; machine.capacity().devices()] };
+        let mut held = Held {
+            machine,
+            shares_time: self.shares_time(machine),
+            tasks: 0,
+            amounts: BTreeMap::new(),
+            devices: vec![0; machine.capacity().devices()],
+        };
         for (_, event, index) in events {
             let holder = &mut holders[index];
             if event != Event::Finish {

@@ -8,6 +8,7 @@ mod tasks;
 use std::fmt;
 
 use crate::ids::{MachineId, TaskId};
+use crate::platform::{Machine, Sharing};
 use crate::problem::Problem;
 use crate::schedule::Schedule;
 
@@ -73,10 +74,20 @@ impl fmt::Display for Violation {
 /// Times may be off by a microsecond plus one part in 10¹², so that a schedule survives being written with six
 /// decimals. Rejected and failed tasks break no rule, but no child of theirs may run.
 pub fn check(problem: &Problem, schedule: &Schedule) -> Vec<Violation> {
+    audit(problem, schedule, false)
+}
+
+/// As [`check`], for what happened in a run: a machine that shares its time may hold more tasks than it has cores, and
+/// they may take longer there.
+pub fn check_run(problem: &Problem, schedule: &Schedule) -> Vec<Violation> {
+    audit(problem, schedule, true)
+}
+
+fn audit(problem: &Problem, schedule: &Schedule, is_run: bool) -> Vec<Violation> {
     if let Some(violation) = foreign(problem, schedule) {
         return vec![violation];
     }
-    let mut audit = Audit { problem, schedule, names: schedule.machine_names(problem), violations: Vec::new() };
+    let mut audit = Audit { problem, schedule, is_run, names: schedule.machine_names(problem), violations: Vec::new() };
     audit.tasks();
     audit.capacities();
     audit.leases();
@@ -99,6 +110,7 @@ fn foreign(problem: &Problem, schedule: &Schedule) -> Option<Violation> {
 struct Audit<'a> {
     problem: &'a Problem,
     schedule: &'a Schedule,
+    is_run: bool,
     names: Vec<String>,
     violations: Vec<Violation>,
 }
@@ -115,6 +127,10 @@ impl Audit<'_> {
             };
             self.violations.push(Violation { kind, task, message });
         }
+    }
+
+    fn shares_time(&self, machine: &Machine) -> bool {
+        self.is_run && machine.sharing() == Sharing::Time
     }
 
     fn name(&self, machine: MachineId) -> &str {

@@ -46,11 +46,12 @@ impl Audit<'_> {
 
     fn length(&mut self, task: TaskId, slot: Slot, kind: KindId) {
         let (start, finish) = (slot.start.0, slot.finish.0);
+        let may_be_slow = self.shares_time(self.problem.spec(kind));
         match self.problem.duration(task, kind).map(|time| time.0) {
             None => self.report(ViolationKind::Placement, Some(task), |audit| {
                 format!("is on `{}`, for which it has no runtime", audit.name(slot.machine))
             }),
-            Some(time) if precedes(finish, start + time) || precedes(start + time, finish) => {
+            Some(time) if precedes(finish, start + time) || precedes(start + time, finish) && !may_be_slow => {
                 self.report(ViolationKind::Duration, Some(task), |audit| {
                     format!("runs from {start} s to {finish} s, but takes {time} s on `{}`", audit.name(slot.machine))
                 });

@@ -1,7 +1,8 @@
 //! Measuring one objective at a time, without allocating.
 
+use super::qos::QosScale;
 use super::usage::{Detail, Usage};
-use super::{Bill, Objective, QosScale, bill};
+use super::{Bill, Objective, bill};
 use crate::ids::{KindId, MachineId, TaskId};
 use crate::problem::Problem;
 use crate::schedule::{Schedule, Slot};
@@ -18,7 +19,7 @@ pub struct Meter<'a> {
     fixed_are_free: bool,
 }
 
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
+pub(super) fn mean(values: impl Iterator<Item = f64>) -> f64 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     ratio(sum, count)
 }
@@ -67,7 +68,7 @@ impl<'a> Meter<'a> {
                 ratio(total(self.usage.of(problem, schedule, Detail::Load).iter().map(|used| used.load)), held)
             }
             Objective::Throughput => ratio(slots.count() as f64, schedule.makespan().0),
-            Objective::Qos => mean(slots.filter_map(|(task, slot)| self.qos.utility(task, kind(slot)))),
+            Objective::Qos => mean(slots.filter_map(|(task, slot)| self.qos(task, kind(slot)))),
             Objective::Trust => mean(slots.map(|(task, slot)| self.trust(task, kind(slot), slot.finish))),
             Objective::Reliability => {
                 let hazard =
@@ -75,6 +76,12 @@ impl<'a> Meter<'a> {
                 libm::exp(-total(slots.map(hazard)))
             }
         }
+    }
+
+    /// The QoS utility of a task on a kind of machine: the weighted mean of the machine's values, each on a scale from
+    /// the worst machine (0) to the best (1). `None` if the task expects nothing.
+    pub fn qos(&self, task: TaskId, kind: KindId) -> Option<f64> {
+        self.qos.utility(task, kind)
     }
 
     /// The trust utility of a task that finishes at this time on this kind of machine. Without a demand it is 1.

@@ -1,5 +1,7 @@
 //! Every figure of one schedule.
 
+use super::meter::mean;
+use super::qos::justice;
 use super::{Bill, Meter, Objective};
 use crate::problem::Problem;
 use crate::schedule::{Outcome, Schedule};
@@ -39,6 +41,10 @@ pub struct Metrics {
     pub throughput: f64,
     /// The mean QoS utility.
     pub qos: Option<f64>,
+    /// The mean over tasks with expectations of `ln(actual / expected)`: positive where they get more than they expect.
+    pub justice: Option<f64>,
+    /// The mean of its absolute value, in which too much and too little do not cancel.
+    pub injustice: Option<f64>,
     /// The mean trust utility.
     pub trust: Option<f64>,
     /// The chance that no machine fails while it runs a task.
@@ -63,6 +69,9 @@ impl Metrics {
         let finished = schedule.slots().count();
         let late =
             schedule.slots().filter(|&(task, slot)| problem.task(task).deadline().is_some_and(|due| slot.finish > due));
+        let justices =
+            schedule.slots().filter_map(|(task, slot)| justice(problem, task, schedule.kind_of(problem, slot.machine)));
+        let qos = known(Objective::Qos);
         Self {
             makespan: schedule.makespan(),
             cost: Money(known(Objective::Cost).unwrap_or_default()),
@@ -77,7 +86,9 @@ impl Metrics {
             imbalance: known(Objective::Imbalance).unwrap_or_default(),
             utilisation: known(Objective::Utilisation).unwrap_or_default(),
             throughput: known(Objective::Throughput).unwrap_or_default(),
-            qos: known(Objective::Qos),
+            qos,
+            justice: qos.map(|_| mean(justices.clone())),
+            injustice: qos.map(|_| mean(justices.map(f64::abs))),
             trust: known(Objective::Trust),
             reliability: known(Objective::Reliability),
             finished,

@@ -14,4 +14,3 @@ pub(crate) use goal::excess;
 pub use meter::Meter;
 pub use metrics::Metrics;
 pub use objective::Objective;
-pub use qos::QosScale;

@@ -27,6 +27,7 @@ pub struct Machine {
     price_per_hour: Money,
     power: Option<PowerCurve>,
     failure_rate: f64,
+    repair: Option<Seconds>,
     security: f64,
     qos: Vec<(Box<str>, f64)>,
     busy_until: Seconds,
@@ -46,6 +47,7 @@ impl Machine {
             price_per_hour: Money::ZERO,
             power: None,
             failure_rate: 0.0,
+            repair: None,
             security: 0.0,
             qos: Vec::new(),
             busy_until: Seconds::ZERO,
@@ -127,6 +129,12 @@ impl Machine {
     #[must_use]
     pub fn with_failure_rate(self, failure_rate: f64) -> Self {
         Self { failure_rate, ..self }
+    }
+
+    /// Sets the mean time that a fixed machine stays down after a simulated failure.
+    #[must_use]
+    pub fn with_repair(self, repair: Seconds) -> Self {
+        Self { repair: Some(repair), ..self }
     }
 
     /// Sets its security level, on the scale that tasks' demands use.
@@ -214,6 +222,11 @@ impl Machine {
         self.failure_rate
     }
 
+    /// The mean time that it stays down after a failure, if given.
+    pub fn repair(&self) -> Option<Seconds> {
+        self.repair
+    }
+
     /// Its security level.
     pub fn security(&self) -> f64 {
         self.security
@@ -224,6 +237,15 @@ impl Machine {
         self.qos.iter().map(|(name, value)| (&**name, *value))
     }
 
+    /// Its value in a QoS dimension. Unless they were set, `price` is its price an hour and `speed` its speed.
+    pub fn qos_value(&self, dimension: &str) -> Option<f64> {
+        self.qos().find(|(name, _)| *name == dimension).map(|(_, value)| value).or(match dimension {
+            "price" => Some(self.price_per_hour.0),
+            "speed" => Some(self.speed),
+            _ => None,
+        })
+    }
+
     /// The time before which nothing can start on it.
     pub fn busy_until(&self) -> Seconds {
         self.busy_until
@@ -232,6 +254,12 @@ impl Machine {
     /// What already runs on it, and until when.
     pub fn running(&self) -> impl Iterator<Item = (&Demand, Seconds)> {
         self.running.iter().map(|(demand, until)| (demand, *until))
+    }
+
+    /// Whether this is the suffixed name of one of its machines.
+    pub(crate) fn has_copy(&self, name: &str) -> bool {
+        let copy = name.rsplit('-').next().and_then(|suffix| suffix.parse().ok());
+        copy.is_some_and(|copy| copy < self.count && self.name_of(copy) == name)
     }
 
     /// Each GPU device that running work blocks, from device 0 up, as the time when it comes free.

@@ -107,6 +107,11 @@ impl Platform {
         self.lower_is_better.iter().map(|name| &**name)
     }
 
+    /// Whether less of a QoS dimension is better.
+    pub fn is_lower_better(&self, dimension: &str) -> bool {
+        ["price", "latency"].into_iter().chain(self.lower_is_better()).any(|name| name == dimension)
+    }
+
     /// Checks everything that needs no workload: names, quantities and sites.
     pub fn validate(&self) -> Result<(), Error> {
         let mut faults = Faults::default();

@@ -11,12 +11,20 @@ pub struct Offer {
     minimum: Seconds,
     boot: Seconds,
     quota: Option<usize>,
+    interruption_rate: f64,
 }
 
 impl Offer {
     /// Offers any number of `machine` at its price, billed by the second and ready at once.
     pub fn new(machine: Machine) -> Self {
-        Self { machine, billing: Seconds(1.0), minimum: Seconds::ZERO, boot: Seconds::ZERO, quota: None }
+        Self {
+            machine,
+            billing: Seconds(1.0),
+            minimum: Seconds::ZERO,
+            boot: Seconds::ZERO,
+            quota: None,
+            interruption_rate: 0.0,
+        }
     }
 
     /// Replaces the machine type, keeping the terms.
@@ -47,6 +55,17 @@ impl Offer {
     #[must_use]
     pub fn with_quota(self, quota: usize) -> Self {
         Self { quota: Some(quota), ..self }
+    }
+
+    /// Makes it a spot offer, whose leases the provider takes back this often a second in a simulation.
+    #[must_use]
+    pub fn with_interruption_rate(self, interruption_rate: f64) -> Self {
+        Self { interruption_rate, ..self }
+    }
+
+    /// How often a second the provider takes a lease back; 0 unless it is a spot offer.
+    pub fn interruption_rate(&self) -> f64 {
+        self.interruption_rate
     }
 
     /// The machine type.

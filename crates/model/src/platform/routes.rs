@@ -28,11 +28,11 @@ impl Routes {
         let mut routes = Self { sites: Vec::new(), by_name: HashMap::new(), local, table: Vec::new() };
         platform.sites().iter().for_each(|site| _ = routes.add(site.name(), || site.clone()));
         for name in platform.kinds().map(|machine| machine.site().unwrap_or_default()) {
-            routes.add(name, || Site::new(name));
+            routes.add_named(name);
         }
         let mut direct = BTreeMap::new();
         for link in platform.links() {
-            let [from, to] = [link.from(), link.to()].map(|name| routes.add(name, || Site::new(name)));
+            let [from, to] = [link.from(), link.to()].map(|name| routes.add_named(name));
             let route = link.route(platform.network());
             direct.insert((from, to), route);
             direct.entry((to, from)).or_insert(route);
@@ -41,6 +41,11 @@ impl Routes {
             routes.table = (0..routes.sites.len()).flat_map(|from| routes.spread(SiteId::new(from), &direct)).collect();
         }
         routes
+    }
+
+    /// The site with this name, which is added if it is new. On a platform with links, that must be before routing.
+    pub(crate) fn add_named(&mut self, name: &str) -> SiteId {
+        self.add(name, || Site::new(name))
     }
 
     fn add(&mut self, name: &str, site: impl FnOnce() -> Site) -> SiteId {

@@ -110,6 +110,7 @@ fn quantities(subject: Subject, owner: &str, machine: &Machine, faults: &mut Fau
     faults.rate(subject, &owner, "speed", machine.speed());
     faults.amount(subject, &owner, "price_per_hour", machine.price_per_hour().0);
     faults.amount(subject, &owner, "failure_rate", machine.failure_rate());
+    machine.repair().inspect(|time| faults.amount(subject, &owner, "repair", time.0));
     faults.amount(subject, &owner, "security", machine.security());
     faults.amount(subject, &owner, "busy_until", machine.busy_until().0);
     machine.qos().for_each(|(dimension, value)| faults.amount(subject, &owner, dimension, value));
@@ -141,6 +142,7 @@ fn terms(subject: Subject, offer: &Offer, faults: &mut Faults) {
     faults.rate(subject, &owner, "billing", offer.billing().0);
     faults.amount(subject, &owner, "minimum", offer.minimum().0);
     faults.amount(subject, &owner, "boot", offer.boot().0);
+    faults.amount(subject, &owner, "interruption_rate", offer.interruption_rate());
     if machine.count() != 1 {
         faults.add(subject, || format!("{owner} has a count; an offer is limited by its quota"));
     }

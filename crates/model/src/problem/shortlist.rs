@@ -52,6 +52,7 @@ fn replaces(better: &Offer, worse: &Offer) -> bool {
         && better.billing() == worse.billing()
         && better.minimum() <= worse.minimum()
         && better.boot() <= worse.boot()
+        && better.interruption_rate() <= worse.interruption_rate()
         && a.power() == b.power()
         && a.failure_rate() <= b.failure_rate()
         && a.security() >= b.security()

@@ -49,7 +49,9 @@ impl TimeMatrix {
         self.times.get((task, machine)).copied().map(Seconds)
     }
 
-    pub(super) fn scale(&mut self, factor: f64) {
-        self.times *= factor;
+    pub(super) fn scale(&mut self, task: usize, factor: f64) {
+        if task < self.tasks() {
+            self.times.row_mut(task).mapv_inplace(|time| time * factor);
+        }
     }
 }

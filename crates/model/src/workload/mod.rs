@@ -4,6 +4,7 @@ mod graph;
 mod matrix;
 mod qos;
 mod task;
+mod tenant;
 mod trust;
 mod validate;
 
@@ -12,6 +13,7 @@ pub use graph::{Edge, Neighbour};
 pub use matrix::TimeMatrix;
 pub use qos::Expectation;
 pub use task::Task;
+pub use tenant::Tenant;
 pub use trust::{Relation, TrustDemand};
 
 use crate::error::{Error, Faults};
@@ -24,6 +26,7 @@ pub struct Workload {
     tasks: Vec<Task>,
     edges: Vec<Edge>,
     matrix: Option<TimeMatrix>,
+    tenants: Vec<Tenant>,
 }
 
 impl Workload {
@@ -35,7 +38,7 @@ impl Workload {
     /// Tasks `t0`, `t1`, … with the run times of a matrix.
     pub fn from_matrix(matrix: TimeMatrix) -> Self {
         let tasks = (0..matrix.tasks()).map(|row| Task::new(format!("t{row}"))).collect();
-        Self { tasks, edges: Vec::new(), matrix: Some(matrix) }
+        Self { tasks, matrix: Some(matrix), ..Self::default() }
     }
 
     /// Adds a task after those already there.
@@ -57,10 +60,31 @@ impl Workload {
 
     /// Multiplies every run time by `factor`.
     #[must_use]
-    pub fn scaled(mut self, factor: f64) -> Self {
-        self.tasks.iter_mut().for_each(|task| task.scale(factor));
-        self.matrix.iter_mut().for_each(|matrix| matrix.scale(factor));
+    pub fn scaled(self, factor: f64) -> Self {
+        self.scaled_by(|_| factor)
+    }
+
+    /// Multiplies the run times of each task by its own factor.
+    #[must_use]
+    pub fn scaled_by(mut self, mut factor: impl FnMut(TaskId) -> f64) -> Self {
+        for (index, task) in self.tasks.iter_mut().enumerate() {
+            let factor = factor(TaskId::new(index));
+            task.scale(factor);
+            self.matrix.iter_mut().for_each(|matrix| matrix.scale(index, factor));
+        }
         self
+    }
+
+    /// Adds the terms of a tenant.
+    #[must_use]
+    pub fn with_tenant(mut self, tenant: Tenant) -> Self {
+        self.tenants.push(tenant);
+        self
+    }
+
+    /// The tenants that have terms.
+    pub fn tenants(&self) -> &[Tenant] {
+        &self.tenants
     }
 
     /// The tasks, in the order they were added.

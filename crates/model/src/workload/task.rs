@@ -1,6 +1,7 @@
 //! One task.
 
 use super::{Expectation, TrustDemand};
+use crate::error::{Error, Faults, Subject};
 use crate::resource::Demand;
 use crate::units::{Bytes, Cores, Gpus, Seconds};
 
@@ -228,6 +229,33 @@ impl Task {
     /// The security and reliability that it asks for.
     pub fn trust(&self) -> Option<&TrustDemand> {
         self.rare.as_ref()?.trust.as_ref()
+    }
+
+    /// Checks its quantities.
+    pub fn validate(&self) -> Result<(), Error> {
+        let mut faults = Faults::default();
+        super::validate::quantities(Subject::Task(0), self, &mut faults);
+        faults.finish()
+    }
+
+    /// Whether it has no more than work, a demand and a release.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.rare.is_none()
+    }
+
+    /// The task as an online policy is told it: its estimate is its work, and scales its own run times.
+    pub(crate) fn as_estimated(&self) -> Self {
+        let mut task = self.clone();
+        if let Some(estimate) = task.rare.as_mut().and_then(|rare| rare.estimate.take()) {
+            match self.work.filter(|&work| work > 0.0) {
+                Some(work) => task.scale(estimate.0 / work),
+                None => task.rare.iter_mut().flat_map(|rare| &mut rare.runtimes).for_each(|own| own.1 = estimate),
+            }
+            task.work = self.work.map(|_| estimate.0);
+            task.rare.take_if(|rare| **rare == Rare::default());
+        }
+        task
     }
 
     pub(super) fn scale(&mut self, factor: f64) {

@@ -25,6 +25,12 @@ pub(super) fn workload(workload: &Workload, faults: &mut Faults) -> Option<Graph
             }
         }
     }
+    for (index, tenant) in workload.tenants().iter().enumerate() {
+        faults.rate(Subject::Tenant(index), &format_args!("tenant `{}`", tenant.name()), "weight", tenant.weight());
+        if workload.tenants()[..index].iter().any(|other| other.name() == tenant.name()) {
+            faults.add(Subject::Tenant(index), || format!("two tenants have the name `{}`", tenant.name()));
+        }
+    }
     let edges = workload.edges();
     if let Some(index) = edges.iter().position(|edge| edge.parent.max(edge.child).index() >= tasks.len()) {
         faults.add(Subject::Edge(index), || format!("edge number {} names a task that does not exist", index + 1));
@@ -41,7 +47,7 @@ impl fmt::Display for Name<'_> {
     }
 }
 
-fn quantities(subject: Subject, task: &Task, faults: &mut Faults) {
+pub(super) fn quantities(subject: Subject, task: &Task, faults: &mut Faults) {
     let name = Name(task);
     let amounts = [
         ("runtime", task.work()),

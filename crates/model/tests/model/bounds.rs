@@ -20,18 +20,19 @@ fn enumerate(builder: &mut ScheduleBuilder<'_>, visit: &mut impl FnMut(&Schedule
 
 #[test]
 fn no_bound_exceeds_the_brute_force_optimum() {
-    let objectives = [Objective::Makespan, Objective::Cost, Objective::Energy, Objective::Carbon];
+    use Objective::*;
+    let objectives = [Makespan, Cost, Energy, Carbon, FlowTime, Tardiness];
     let mut met = 0;
     for (scope, seed) in Scope::ALL.into_iter().flat_map(|scope| (0..120).map(move |seed| (scope, seed))) {
         let problem = testing::problem(scope, if seed % 20 == 0 { 5 } else { 2 + seed as usize % 3 }, seed);
         let (mut meter, mut all) = (Meter::new(&problem), Vec::new());
         let mut visit = |schedule: &Schedule| all.push(objectives.map(|objective| meter.value(objective, schedule)));
         enumerate(&mut ScheduleBuilder::new(&problem).unwrap(), &mut visit);
-        let least = |at: usize, allowed: &dyn Fn(&[f64; 4]) -> bool| {
+        let least = |at: usize, allowed: &dyn Fn(&[f64; 6]) -> bool| {
             all.iter().filter(|values| allowed(values)).map(|values| values[at]).fold(f64::INFINITY, f64::min)
         };
         let (fastest, cheapest) = (least(0, &|_| true), least(1, &|_| true));
-        let mut cases: Vec<_> = (0..4).map(|at| (at, Goal::default(), least(at, &|_| true))).collect();
+        let mut cases: Vec<_> = (0..objectives.len()).map(|at| (at, Goal::default(), least(at, &|_| true))).collect();
         for factor in [1.0, 1.3, 2.5] {
             let (deadline, budget) = (fastest * factor, cheapest * factor);
             cases.push((

@@ -4,6 +4,7 @@
 mod bounds;
 mod builder;
 mod checker;
+mod cluster;
 mod metrics;
 mod refusals;
 

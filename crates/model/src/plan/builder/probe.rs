@@ -46,8 +46,14 @@ impl ScheduleBuilder<'_> {
     /// The fit of a task on each of its [targets](Self::targets) that admits it, in that order.
     #[inline]
     pub fn fits(&self, task: TaskId) -> impl Iterator<Item = Fit> {
+        self.fits_on(task, self.targets(task))
+    }
+
+    /// The fit of a task on each of some targets that admits it. It is quicker than probing them one by one.
+    #[inline]
+    pub fn fits_on(&self, task: TaskId, targets: impl IntoIterator<Item = Target>) -> impl Iterator<Item = Fit> {
         let mut memo = Memo::default();
-        self.targets(task).filter_map(move |target| self.fit(task, target, Seconds::ZERO, f64::INFINITY, &mut memo))
+        targets.into_iter().filter_map(move |target| self.fit(task, target, Seconds::ZERO, f64::INFINITY, &mut memo))
     }
 
     /// The fit that finishes first; the first target wins a tie. Fails if a parent is not committed.

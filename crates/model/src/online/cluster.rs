@@ -1,0 +1,381 @@
+//! The state of a cluster, and what its driver reports to it.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use super::job::{Job, TaskState};
+use super::list::{Links, List};
+use super::node::{Kind, MachineState, Node};
+use super::room::RoomIndex;
+use super::{Action, Event, Policy, Refusal, Turn};
+use crate::error::{Error, ErrorKind};
+use crate::ids::{KindId, MachineId, SiteId, TaskId};
+use crate::platform::{Machine, Offer, Platform, Routes};
+use crate::resource::Demand;
+use crate::rng::Rng;
+use crate::units::{Bytes, Seconds};
+use crate::workload::{Neighbour, Task, Tenant};
+
+/// Something that the cluster does by itself when its time comes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Timer {
+    /// Work that ran before the cluster did ends: which entry of the machine's, and on which devices.
+    Vacate(MachineId, usize, Vec<u32>),
+    Up(MachineId),
+    Release(TaskId),
+    Wake(u64),
+}
+
+/// Machines, and the tasks that wait for them or run on them, as a [`Policy`] sees them.
+///
+/// Its driver, which is the simulator or a service, moves the time on, reports what has happened, and then lets the
+/// policy [`decide`](Self::decide). The cluster keeps every hard rule, whatever the policy asks. It holds estimates of
+/// run times, never the true ones, and has no clock of its own.
+///
+/// Tasks are numbered as they are submitted. Machines are numbered as a [`Problem`](crate::Problem) does, then as they
+/// are leased or join. A task that is over keeps about 150 bytes.
+///
+/// # Panics
+/// Like indexing a slice, its queries panic on an id that is not from this cluster. Reports and actions refuse one.
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    pub(super) platform: Platform,
+    pub(super) routes: Routes,
+    pub(super) kinds: Vec<Kind>,
+    pub(super) nodes: Vec<Node>,
+    /// The machines that are not gone, in order.
+    pub(super) present: Vec<MachineId>,
+    pub(super) index: RoomIndex,
+    pub(super) jobs: Vec<Job>,
+    pub(super) links: Links,
+    pub(super) waiting: List,
+    pub(super) tenants: Vec<Tenant>,
+    pub(super) now: Seconds,
+    pub(super) rng: Rng,
+    /// The bits of the time, a number that keeps the order of equal times, and what is due.
+    timers: BinaryHeap<Reverse<(u64, u64, Timer)>>,
+    timers_set: u64,
+    pub(super) events: VecDeque<Event>,
+    pub(super) actions: Vec<Action>,
+    /// The machines whose queues may be able to move.
+    pub(super) stirred: Vec<MachineId>,
+    /// The tasks that have ended since the last decision.
+    pub(super) ended: Vec<TaskId>,
+    pub(super) open_tasks: usize,
+    /// The actions that the policy has taken at this instant.
+    pub(super) acted: usize,
+    /// How many of the actions the driver has been given.
+    reported: usize,
+    pub(super) last_refusal: Option<Refusal>,
+    retries: u32,
+    keeps_misfits: bool,
+}
+
+fn misreport(message: String) -> Error {
+    Error::new(ErrorKind::Invalid, message)
+}
+
+impl Cluster {
+    /// A cluster at time 0 with the fixed machines of a platform, which may be none.
+    pub fn new(platform: &Platform) -> Result<Self, Error> {
+        platform.validate()?;
+        let mut cluster = Self {
+            platform: platform.clone(),
+            routes: Routes::new(platform),
+            kinds: Vec::new(),
+            nodes: Vec::new(),
+            present: Vec::new(),
+            index: RoomIndex::default(),
+            jobs: Vec::new(),
+            links: Links::default(),
+            waiting: List::default(),
+            tenants: Vec::new(),
+            now: Seconds::ZERO,
+            rng: Rng::new(0),
+            timers: BinaryHeap::new(),
+            timers_set: 0,
+            events: VecDeque::new(),
+            actions: Vec::new(),
+            stirred: Vec::new(),
+            ended: Vec::new(),
+            open_tasks: 0,
+            acted: 0,
+            reported: 0,
+            last_refusal: None,
+            retries: 3,
+            keeps_misfits: false,
+        };
+        platform.machines().iter().for_each(|machine| cluster.add_machines(machine.clone()));
+        platform.offers().iter().for_each(|offer| _ = cluster.add_kind(offer.machine().clone(), Some(offer.clone())));
+        Ok(cluster)
+    }
+
+    /// Seeds the generator that policies draw from.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { rng: Rng::new(seed), ..self }
+    }
+
+    /// Sets how often an interrupted task is tried again before it fails for good. The default is 3.
+    #[must_use]
+    pub fn with_retries(self, retries: u32) -> Self {
+        Self { retries, ..self }
+    }
+
+    /// Sets the terms of the tenants.
+    #[must_use]
+    pub fn with_tenants(self, tenants: impl IntoIterator<Item = Tenant>) -> Self {
+        Self { tenants: tenants.into_iter().collect(), ..self }
+    }
+
+    /// Lets a task that fits no machine wait for one to join. Otherwise it is rejected when it is submitted.
+    #[must_use]
+    pub fn keeping_misfits(self) -> Self {
+        Self { keeps_misfits: true, ..self }
+    }
+
+    /// Moves the time on. An earlier time changes nothing.
+    #[inline]
+    pub fn advance(&mut self, now: Seconds) {
+        if now > self.now && now.0.is_finite() {
+            (self.now, self.acted) = (now, 0);
+        }
+    }
+
+    /// When the driver must next [advance](Self::advance) and [decide](Self::decide), although nothing else happens.
+    #[inline]
+    pub fn next_wake(&self) -> Option<Seconds> {
+        self.timers.peek().map(|timer| Seconds(f64::from_bits(timer.0.0)))
+    }
+
+    /// Takes in a task, with the earlier tasks that it waits for and the data that each sends it.
+    pub fn submit(&mut self, task: &Task, parents: &[(TaskId, Bytes)]) -> Result<TaskId, Error> {
+        task.validate()?;
+        let id = TaskId::new(self.jobs.len());
+        if parents.iter().any(|parent| parent.0 >= id) {
+            return Err(misreport(format!("task `{}` names a parent that was not submitted", task.id())));
+        }
+        let (state, since) = (TaskState::Blocked, self.now);
+        self.jobs.push(Job {
+            task: task.as_estimated(),
+            state,
+            since,
+            length: Seconds::ZERO,
+            interruptions: 0,
+            rare: None,
+        });
+        self.links.add_task();
+        self.open_tasks += 1;
+        let mut awaited = usize::from(task.release() > self.now);
+        let mut lost_parent = None;
+        for &(parent, data) in parents {
+            self.jobs[id.index()].rare().parents.push(Neighbour { task: parent, data });
+            self.jobs[parent.index()].rare().children.push(Neighbour { task: id, data });
+            match self.jobs[parent.index()].state {
+                TaskState::Finished(machine) => self.nodes[machine.index()].outputs += 1,
+                TaskState::Rejected | TaskState::Failed => lost_parent = Some("a parent does not finish".to_owned()),
+                _ => awaited += 1,
+            }
+        }
+        if let Some(reason) = lost_parent.or_else(|| self.why_misfit(task).filter(|_| !self.keeps_misfits)) {
+            self.drop_task(id, TaskState::Rejected, reason);
+        } else if awaited == 0 {
+            self.make_ready(id);
+        } else {
+            self.jobs[id.index()].rare().awaited = awaited;
+            self.events.push_back(Event::Announced(id));
+            if task.release() > self.now {
+                self.set_timer(task.release(), Timer::Release(id));
+            }
+        }
+        Ok(id)
+    }
+
+    /// Hears that a started task has its data and runs from now. Without this, its parents' leases stay until it ends.
+    pub fn began(&mut self, task: TaskId) -> Result<(), Error> {
+        let machine = self.running_on(task)?;
+        self.count_running(task, machine, -1.0);
+        self.jobs[task.index()].since = self.now;
+        self.count_running(task, machine, 1.0);
+        self.let_go_of_data(task);
+        Ok(())
+    }
+
+    /// Hears that a started task has finished.
+    #[inline]
+    pub fn finish(&mut self, task: TaskId) -> Result<(), Error> {
+        let machine = self.running_on(task)?;
+        self.events.push_back(Event::Finished(task, machine));
+        for at in 0..self.jobs[task.index()].children().len() {
+            let child = self.jobs[task.index()].children()[at].task;
+            self.nodes[machine.index()].outputs += usize::from(!self.jobs[child.index()].state.is_over());
+            self.stop_awaiting(child);
+        }
+        self.withdraw(task);
+        self.end(task, TaskState::Finished(machine));
+        Ok(())
+    }
+
+    /// Hears that a started task has broken off. It is tried again, or fails for good with this reason.
+    pub fn interrupt(&mut self, task: TaskId, reason: &str) -> Result<(), Error> {
+        let machine = self.running_on(task)?;
+        self.events.push_back(Event::Interrupted(task, machine));
+        self.jobs[task.index()].interruptions += 1;
+        let attempts = self.jobs[task.index()].interruptions;
+        if attempts > self.retries {
+            self.drop_task(task, TaskState::Failed, format!("{reason}, on attempt {attempts} of {attempts}"));
+        } else {
+            self.return_to_waiting(task);
+        }
+        Ok(())
+    }
+
+    /// Adds fixed machines that the platform did not have, and returns the first.
+    pub fn join(&mut self, machine: Machine) -> Result<MachineId, Error> {
+        Platform::new().with_machine(machine.clone()).validate()?;
+        let has_sites = !self.routes.is_uniform() || !self.platform.sites().is_empty();
+        if self.kinds.iter().any(|kind| kind.spec.name() == machine.name()) || machine.count() == 0 {
+            return Err(misreport(format!("machine `{}` has a name that is taken, or a count of 0", machine.name())));
+        } else if has_sites && self.routes.find(machine.site().unwrap_or_default()).is_none() {
+            return Err(misreport(format!("machine `{}` is at no site of the platform", machine.name())));
+        }
+        let first = MachineId::new(self.nodes.len());
+        self.add_machines(machine);
+        Ok(first)
+    }
+
+    /// Hears that a lease has booted, or that a machine has been repaired.
+    pub fn up(&mut self, machine: MachineId) -> Result<(), Error> {
+        match self.nodes.get_mut(machine.index()) {
+            Some(node) if matches!(node.state, MachineState::Booting | MachineState::Down) => {
+                (node.state, node.up_at) = (MachineState::Up, self.now);
+                self.events.push_back(Event::Up(machine));
+                self.note_change(machine);
+                Ok(())
+            }
+            _ => Err(misreport(format!("machine number {} is neither booting nor down", machine.index()))),
+        }
+    }
+
+    /// Hears that a machine has failed, or that a lease was taken away. Its tasks return to the waiting list.
+    /// Data that it held is taken to be stored safely.
+    pub fn fail(&mut self, machine: MachineId) -> Result<(), Error> {
+        let Some(node) = self.nodes.get(machine.index()).filter(|node| node.is_available()) else {
+            return Err(misreport(format!("machine number {} is neither booting nor up", machine.index())));
+        };
+        let [running, queued] = [node.running, node.queue].map(|list| self.links.iter(list).rev().collect::<Vec<_>>());
+        self.take_away(machine);
+        self.events.push_back(Event::Down(machine));
+        for task in queued {
+            self.return_to_waiting(task);
+            self.events.push_back(Event::Interrupted(task, machine));
+        }
+        let reason = format!("`{}` failed", self.machine_name(machine));
+        running.into_iter().try_for_each(|task| self.interrupt(task, &reason))
+    }
+
+    /// Rejects every task that is not over and does not run, as when nothing more will happen.
+    pub fn give_up(&mut self, reason: &str) {
+        for task in (0..self.jobs.len()).map(TaskId::new) {
+            if matches!(self.jobs[task.index()].state, TaskState::Blocked | TaskState::Waiting | TaskState::Queued(_)) {
+                self.drop_task(task, TaskState::Rejected, reason.to_owned());
+            }
+        }
+    }
+
+    /// Tells the policy all that has happened since the last call, and returns what the driver must now do.
+    pub fn decide(&mut self, policy: &mut dyn Policy) -> &[Action] {
+        self.actions.drain(..self.reported);
+        loop {
+            self.fire_timers();
+            self.move_queues();
+            let event = self.events.pop_front().unwrap_or(Event::Settled);
+            // A lease may have been given work since it fell idle.
+            if !matches!(event, Event::Idle(machine) if !self.is_idle(machine) || !self.nodes[machine.index()].is_available())
+            {
+                policy.react(&event, &mut Turn::new(self));
+            }
+            if event == Event::Settled && self.events.is_empty() && self.next_wake().is_none_or(|time| time > self.now)
+            {
+                break;
+            }
+        }
+        self.move_queues();
+        for task in self.ended.drain(..) {
+            self.jobs[task.index()].task = Task::new("");
+        }
+        self.reported = self.actions.len();
+        &self.actions
+    }
+
+    fn running_on(&self, task: TaskId) -> Result<MachineId, Error> {
+        match self.jobs.get(task.index()).map(|job| job.state) {
+            Some(TaskState::Running(machine)) => Ok(machine),
+            _ => Err(misreport(format!("task number {} is not running", task.index()))),
+        }
+    }
+
+    pub(super) fn set_timer(&mut self, time: Seconds, timer: Timer) {
+        self.timers_set += 1;
+        self.timers.push(Reverse((self.now.max(time).0.to_bits(), self.timers_set, timer)));
+    }
+
+    #[inline]
+    fn fire_timers(&mut self) {
+        while let Some(Reverse((.., timer))) =
+            self.next_wake().filter(|&time| time <= self.now).and_then(|_| self.timers.pop())
+        {
+            match timer {
+                Timer::Wake(tag) => self.events.push_back(Event::Wake(tag)),
+                Timer::Release(task) => self.stop_awaiting(task),
+                Timer::Up(machine) if self.nodes[machine.index()].state == MachineState::Booting => {
+                    _ = self.up(machine)
+                }
+                Timer::Up(_) => {}
+                Timer::Vacate(machine, entry, devices) => {
+                    let node = &mut self.nodes[machine.index()];
+                    let spec = &self.kinds[node.kind.index()].spec;
+                    let demand = spec.running().nth(entry).map_or_else(Demand::default, |running| running.0.clone());
+                    node.held.change(spec, &demand, &devices, false);
+                    self.note_change(machine);
+                }
+            }
+        }
+    }
+
+    fn add_kind(&mut self, spec: Machine, offer: Option<Offer>) -> KindId {
+        let site = self.routes.add_named(spec.site().unwrap_or_default());
+        self.kinds.push(Kind { spec, offer, site, held: 0, made: 0 });
+        KindId::new(self.kinds.len() - 1)
+    }
+
+    fn add_machines(&mut self, spec: Machine) {
+        let kind = self.add_kind(spec.clone(), None);
+        for _ in 0..spec.count() {
+            let machine = self.add_node(kind, spec.busy_until());
+            let mut blocked = 0..spec.capacity().devices() as u32;
+            for (entry, (demand, until)) in spec.running().enumerate() {
+                let devices: Vec<u32> = blocked.by_ref().take(demand.devices().0).collect();
+                self.nodes[machine.index()].held.change(&spec, demand, &devices, true);
+                self.set_timer(until, Timer::Vacate(machine, entry, devices));
+            }
+            if spec.busy_until() > self.now {
+                self.set_timer(spec.busy_until(), Timer::Up(machine));
+            } else {
+                _ = self.up(machine);
+            }
+        }
+    }
+
+    pub(super) fn add_node(&mut self, kind: KindId, up_at: Seconds) -> MachineId {
+        let (machine, details) = (MachineId::new(self.nodes.len()), &mut self.kinds[kind.index()]);
+        self.nodes.push(Node::new(kind, details.made, &details.spec, self.now, up_at));
+        (details.held, details.made) = (details.held + 1, details.made + 1);
+        self.present.push(machine);
+        machine
+    }
+
+    pub(super) fn site_of_machine(&self, machine: MachineId) -> SiteId {
+        self.kinds[self.nodes[machine.index()].kind.index()].site
+    }
+}

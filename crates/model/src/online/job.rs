@@ -1,0 +1,79 @@
+//! What a cluster knows of one task.
+
+use crate::ids::MachineId;
+use crate::units::Seconds;
+use crate::workload::{Neighbour, Task};
+
+/// Where a submitted task stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TaskState {
+    /// It waits for a parent, or for its release.
+    Blocked,
+    /// It can run, and is in the waiting list.
+    Waiting,
+    /// It is in a machine's queue.
+    Queued(MachineId),
+    /// It has its room on a machine.
+    Running(MachineId),
+    /// It has finished on a machine.
+    Finished(MachineId),
+    /// It was turned away.
+    Rejected,
+    /// It was interrupted more often than the cluster retries.
+    Failed,
+}
+
+impl TaskState {
+    /// Whether nothing more will happen to the task.
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Finished(_) | Self::Rejected | Self::Failed)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Job {
+    /// With estimates for run times. Emptied once the policy has heard of its end.
+    pub(super) task: Task,
+    pub(super) state: TaskState,
+    /// When it last became ready or, once it runs, when it started.
+    pub(super) since: Seconds,
+    /// Its estimated time on the machine where it is queued or runs.
+    pub(super) length: Seconds,
+    pub(super) interruptions: u32,
+    pub(super) rare: Option<Box<Rare>>,
+}
+
+/// What most tasks lack.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rare {
+    pub(super) parents: Vec<Neighbour>,
+    pub(super) children: Vec<Neighbour>,
+    /// Unfinished parents, and one more until its release.
+    pub(super) awaited: usize,
+    /// Whether its parents' machines no longer keep data for it.
+    pub(super) has_data: bool,
+    pub(super) devices: Vec<u32>,
+    pub(super) reason: Option<Box<str>>,
+}
+
+impl Job {
+    pub(super) fn rare(&mut self) -> &mut Rare {
+        self.rare.get_or_insert_default()
+    }
+
+    #[inline]
+    pub(super) fn parents(&self) -> &[Neighbour] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.parents)
+    }
+
+    #[inline]
+    pub(super) fn children(&self) -> &[Neighbour] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.children)
+    }
+
+    #[inline]
+    pub(super) fn devices(&self) -> &[u32] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.devices)
+    }
+}

@@ -1,0 +1,64 @@
+//! Deciding as work arrives: the [`Policy`] trait, and the [`Cluster`] that drives every policy.
+
+mod cluster;
+mod event;
+mod job;
+mod list;
+mod moves;
+mod node;
+mod room;
+mod turn;
+mod view;
+
+pub use cluster::Cluster;
+pub use event::{Action, Event, Refusal};
+pub use job::TaskState;
+pub use node::MachineState;
+pub use turn::Turn;
+
+use crate::algorithm::{Algorithm, Catalogued};
+
+/// An algorithm that schedules work as it arrives. It has no clock and does no I/O, so the simulator and a service can
+/// both drive it, through a [`Cluster`].
+///
+/// ```
+/// use stratiform_model::*;
+///
+/// /// Starts whatever fits, oldest first.
+/// struct Greedy;
+///
+/// impl Policy for Greedy {
+///     fn react(&mut self, event: &Event, turn: &mut Turn<'_>) {
+///         if *event == Event::Settled {
+///             for task in turn.waiting().collect::<Vec<_>>() {
+///                 if let Some(machine) = turn.first_fit(task) {
+///                     turn.start(task, machine).ok();
+///                 }
+///             }
+///         }
+///     }
+/// }
+///
+/// let mut cluster = Cluster::new(&Platform::new().with_machine(Machine::new("worker")))?;
+/// let first = cluster.submit(&Task::new("first").with_work(5.0), &[])?;
+/// let second = cluster.submit(&Task::new("second").with_work(5.0), &[])?;
+/// let worker = MachineId::new(0);
+/// assert_eq!(cluster.decide(&mut Greedy), [Action::Start(first, worker)]);
+///
+/// cluster.advance(Seconds(4.2));
+/// cluster.finish(first)?;
+/// assert_eq!(cluster.decide(&mut Greedy), [Action::Start(second, worker)]);
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Policy: Send {
+    /// Hears of one event, and may act. The events of an instant have all happened before the first is heard, and
+    /// [`Event::Settled`] follows the last.
+    fn react(&mut self, event: &Event, turn: &mut Turn<'_>);
+}
+
+impl Algorithm<dyn Policy> {
+    /// The table entry of a policy type.
+    pub fn policy<P: Policy + Catalogued + 'static>() -> Self {
+        Self::new(P::CARD, |settings| Box::new(P::from_settings(settings)))
+    }
+}

@@ -1,0 +1,185 @@
+//! The steps by which tasks and machines change state, each keeping every list, sum and index true.
+
+use super::cluster::Cluster;
+use super::job::TaskState;
+use super::node::MachineState;
+use super::{Action, Event};
+use crate::ids::{MachineId, TaskId};
+use crate::units::{Gpus, Seconds};
+
+impl Cluster {
+    #[inline]
+    pub(super) fn make_ready(&mut self, task: TaskId) {
+        let job = &mut self.jobs[task.index()];
+        (job.state, job.since) = (TaskState::Waiting, self.now);
+        self.links.push_back(&mut self.waiting, task);
+        self.events.push_back(Event::Ready(task));
+    }
+
+    pub(super) fn stop_awaiting(&mut self, task: TaskId) {
+        let job = &mut self.jobs[task.index()];
+        if job.state == TaskState::Blocked {
+            job.rare().awaited -= 1;
+            if job.rare().awaited == 0 {
+                self.make_ready(task);
+            }
+        }
+    }
+
+    pub(super) fn return_to_waiting(&mut self, task: TaskId) {
+        self.withdraw(task);
+        let job = &mut self.jobs[task.index()];
+        (job.state, job.since) = (TaskState::Waiting, self.now);
+        self.links.push_front(&mut self.waiting, task);
+    }
+
+    /// Takes a task out of whichever list it is in, and frees its room. The caller gives it a new state.
+    #[inline]
+    pub(super) fn withdraw(&mut self, task: TaskId) {
+        match self.jobs[task.index()].state {
+            TaskState::Waiting => self.links.remove(&mut self.waiting, task),
+            TaskState::Queued(machine) => {
+                self.links.remove(&mut self.nodes[machine.index()].queue, task);
+                self.count_queued(task, machine, -1.0);
+                self.note_change(machine);
+            }
+            TaskState::Running(machine) => {
+                let (job, node) = (&self.jobs[task.index()], &mut self.nodes[machine.index()]);
+                self.links.remove(&mut node.running, task);
+                node.held.change(&self.kinds[node.kind.index()].spec, job.task.demand(), job.devices(), false);
+                self.count_running(task, machine, -1.0);
+                self.note_change(machine);
+            }
+            _ => {}
+        }
+    }
+
+    /// Gives a withdrawn task its room.
+    #[inline]
+    pub(super) fn run(&mut self, task: TaskId, machine: MachineId, length: Seconds) {
+        let (job, node) = (&mut self.jobs[task.index()], &mut self.nodes[machine.index()]);
+        (job.state, job.since, job.length) = (TaskState::Running(machine), self.now, length);
+        if job.task.demand().gpus() > Gpus::ZERO {
+            job.rare().devices = node.held.choose_devices(job.task.demand());
+        }
+        let spec = &self.kinds[node.kind.index()].spec;
+        node.held.change(spec, job.task.demand(), job.devices(), true);
+        self.index.set(machine.index(), node.held.room(spec));
+        self.links.push_back(&mut node.running, task);
+        self.count_running(task, machine, 1.0);
+        self.actions.push(Action::Start(task, machine));
+    }
+
+    /// Puts a withdrawn task at the end of a machine's queue.
+    #[inline]
+    pub(super) fn enqueue(&mut self, task: TaskId, machine: MachineId, length: Seconds) {
+        let job = &mut self.jobs[task.index()];
+        (job.state, job.length) = (TaskState::Queued(machine), length);
+        self.links.push_back(&mut self.nodes[machine.index()].queue, task);
+        self.count_queued(task, machine, 1.0);
+        self.actions.push(Action::Queue(task, machine));
+    }
+
+    /// Starts the heads of the queues that have room.
+    #[inline]
+    pub(super) fn move_queues(&mut self) {
+        for at in 0..self.stirred.len() {
+            let machine = self.stirred[at];
+            while let Some(task) =
+                self.nodes[machine.index()].queue.first().filter(|&task| self.has_room(task, machine))
+            {
+                self.links.remove(&mut self.nodes[machine.index()].queue, task);
+                self.count_queued(task, machine, -1.0);
+                self.run(task, machine, self.jobs[task.index()].length);
+            }
+        }
+        self.stirred.clear();
+    }
+
+    #[inline]
+    fn load(&self, task: TaskId, machine: MachineId) -> f64 {
+        self.spec(self.kind_of(machine)).capacity().load(self.jobs[task.index()].task.demand())
+    }
+
+    /// Follows a change of the queue. An empty one clears the rounding.
+    #[inline]
+    fn count_queued(&mut self, task: TaskId, machine: MachineId, sign: f64) {
+        let work = sign * self.load(task, machine) * self.jobs[task.index()].length.0;
+        let node = &mut self.nodes[machine.index()];
+        node.queued_work = if node.queue.len() == 0 { 0.0 } else { node.queued_work + work };
+    }
+
+    #[inline]
+    pub(super) fn count_running(&mut self, task: TaskId, machine: MachineId, sign: f64) {
+        let (load, job) = (sign * self.load(task, machine), &self.jobs[task.index()]);
+        let node = &mut self.nodes[machine.index()];
+        let sums = (node.load + load, node.load_by_finish + load * (job.since + job.length).0);
+        (node.load, node.load_by_finish) = if node.running.len() == 0 { (0.0, 0.0) } else { sums };
+    }
+
+    /// Follows a machine that has more room, or another state.
+    #[inline]
+    pub(super) fn note_change(&mut self, machine: MachineId) {
+        let node = &self.nodes[machine.index()];
+        let (kind, is_up) = (&self.kinds[node.kind.index()], node.state == MachineState::Up);
+        self.index.set(machine.index(), if is_up { node.held.room(&kind.spec) } else { [0; 2] });
+        if node.queue.len() > 0 {
+            self.stirred.push(machine);
+        } else if is_up && kind.offer.is_some() && node.is_idle() {
+            self.events.push_back(Event::Idle(machine));
+        }
+    }
+
+    /// A fixed machine goes down, and a lease is gone.
+    pub(super) fn take_away(&mut self, machine: MachineId) {
+        let kind = &mut self.kinds[self.nodes[machine.index()].kind.index()];
+        self.nodes[machine.index()].state = if kind.offer.is_some() { MachineState::Gone } else { MachineState::Down };
+        if let Some(at) = self.present.binary_search(&machine).ok().filter(|_| kind.offer.is_some()) {
+            kind.held -= 1;
+            self.present.remove(at);
+        }
+        self.note_change(machine);
+    }
+
+    /// The machines of a task's finished parents no longer keep data for it.
+    #[inline]
+    pub(super) fn let_go_of_data(&mut self, task: TaskId) {
+        let job = &mut self.jobs[task.index()];
+        if job.parents().is_empty() || std::mem::replace(&mut job.rare().has_data, true) {
+            return;
+        }
+        for at in 0..job.parents().len() {
+            if let TaskState::Finished(machine) = self.jobs[self.jobs[task.index()].parents()[at].task.index()].state {
+                self.nodes[machine.index()].outputs -= 1;
+                if self.nodes[machine.index()].is_idle() {
+                    self.note_change(machine);
+                }
+            }
+        }
+    }
+
+    /// Gives a withdrawn task its last state.
+    #[inline]
+    pub(super) fn end(&mut self, task: TaskId, state: TaskState) {
+        self.let_go_of_data(task);
+        self.jobs[task.index()].state = state;
+        self.open_tasks -= 1;
+        self.ended.push(task);
+    }
+
+    /// Rejects or fails a task, and rejects all that lies below it.
+    pub(super) fn drop_task(&mut self, task: TaskId, state: TaskState, reason: String) {
+        let below = format!("it needs `{}`, which does not finish", self.jobs[task.index()].task.id());
+        let mut open = vec![(task, state, reason)];
+        while let Some((task, state, reason)) = open.pop() {
+            if !self.jobs[task.index()].state.is_over() {
+                self.withdraw(task);
+                self.end(task, state);
+                let job = &mut self.jobs[task.index()];
+                job.rare().reason = Some(reason.into());
+                open.extend(job.children().iter().map(|child| (child.task, TaskState::Rejected, below.clone())));
+                self.actions.push(Action::Drop(task));
+            }
+        }
+    }
+}

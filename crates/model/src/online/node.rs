@@ -1,0 +1,163 @@
+//! What a cluster knows of one machine, and of one kind of machine.
+
+use super::list::List;
+use super::room::Room;
+use crate::ids::{KindId, SiteId};
+use crate::platform::{Machine, Offer, Sharing};
+use crate::resource::{Demand, Resource};
+use crate::units::Seconds;
+
+/// Whether a machine can run anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MachineState {
+    /// It is on its way up. Tasks can be queued on it.
+    Booting,
+    /// It runs tasks.
+    Up,
+    /// It has failed, and may be repaired.
+    Down,
+    /// It was a lease, which has ended.
+    Gone,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Kind {
+    pub(super) spec: Machine,
+    pub(super) offer: Option<Offer>,
+    pub(super) site: SiteId,
+    /// Its machines now, and in all so far.
+    pub(super) held: usize,
+    pub(super) made: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub(super) kind: KindId,
+    /// Its number among the machines of its kind.
+    pub(super) copy: usize,
+    pub(super) state: MachineState,
+    /// When it was requested or joined, and when it is expected up.
+    pub(super) since: Seconds,
+    pub(super) up_at: Seconds,
+    pub(super) queue: List,
+    pub(super) running: List,
+    /// Edges from tasks that finished here to tasks that do not have their data yet.
+    pub(super) outputs: usize,
+    /// Over the queue: load times estimated length.
+    pub(super) queued_work: f64,
+    /// Over the running tasks: load, and load times estimated finish.
+    pub(super) load: f64,
+    pub(super) load_by_finish: f64,
+    pub(super) held: Held,
+}
+
+/// What tasks, and work that ran before them, hold of one machine.
+#[derive(Clone, Debug)]
+pub(super) struct Held {
+    holders: usize,
+    cores: u64,
+    memory: u64,
+    /// Free thousandths by device.
+    devices: Vec<u64>,
+    /// Free amounts, in the order of the machine's named resources.
+    named: Vec<u64>,
+}
+
+impl Held {
+    pub(super) fn new(spec: &Machine) -> Self {
+        let capacity = spec.capacity();
+        let devices = (0..capacity.devices()).map(|device| capacity.device(device)).collect();
+        Self { holders: 0, cores: 0, memory: 0, devices, named: capacity.named().map(|(_, amount)| amount).collect() }
+    }
+
+    /// How much of a resource is free; `u64::MAX` where there is no limit.
+    #[inline]
+    pub(super) fn free(&self, spec: &Machine, resource: Resource<'_>) -> u64 {
+        let capacity = spec.capacity();
+        match resource {
+            Resource::Cores if spec.sharing() == Sharing::Time => u64::MAX,
+            Resource::Cores => capacity
+                .cores()
+                .map_or(if self.holders == 0 { u64::MAX } else { 0 }, |cores| cores.milli() - self.cores),
+            Resource::Memory => capacity.memory().map_or(u64::MAX, |memory| memory.0 - self.memory),
+            Resource::Gpus => self.devices.iter().sum(),
+            Resource::Named(name) => capacity.named().position(|(own, _)| own == name).map_or(0, |at| self.named[at]),
+        }
+    }
+
+    #[inline]
+    pub(super) fn room(&self, spec: &Machine) -> Room {
+        let is_taken = self.holders > 0 && spec.capacity().cores().is_none() && spec.sharing() == Sharing::Space;
+        [Resource::Cores, Resource::Memory]
+            .map(|resource| if is_taken { 0 } else { self.free(spec, resource).saturating_add(1) })
+    }
+
+    #[inline]
+    pub(super) fn fits(&self, spec: &Machine, demand: &Demand) -> bool {
+        let (room, (count, share)) = (self.room(spec), demand.devices());
+        let has_extras = || {
+            self.devices.iter().filter(|&&free| free >= share).count() >= count
+                && demand.named().all(|(name, amount)| amount <= self.free(spec, Resource::Named(name)))
+        };
+        room[0] > demand.cores().milli().min(u64::MAX - 1)
+            && room[1] > demand.memory().0.min(u64::MAX - 1)
+            && (!demand.is_exotic() || has_extras())
+    }
+
+    /// The fullest devices that have room for a demand.
+    pub(super) fn choose_devices(&self, demand: &Demand) -> Vec<u32> {
+        let (count, share) = demand.devices();
+        let mut devices: Vec<u32> =
+            (0..self.devices.len() as u32).filter(|&at| self.devices[at as usize] >= share).collect();
+        devices.sort_by_key(|&at| self.devices[at as usize]);
+        devices.truncate(count);
+        devices
+    }
+
+    /// Takes a demand that fits, or gives one back.
+    #[inline]
+    pub(super) fn change(&mut self, spec: &Machine, demand: &Demand, devices: &[u32], is_taken: bool) {
+        let add = |held: u64, amount: u64| if is_taken { held.wrapping_add(amount) } else { held.wrapping_sub(amount) };
+        let subtract =
+            |free: u64, amount: u64| if is_taken { free.saturating_sub(amount) } else { free.saturating_add(amount) };
+        self.holders = add(self.holders as u64, 1) as usize;
+        (self.cores, self.memory) = (add(self.cores, demand.cores().milli()), add(self.memory, demand.memory().0));
+        if demand.is_exotic() {
+            devices
+                .iter()
+                .for_each(|&at| self.devices[at as usize] = subtract(self.devices[at as usize], demand.devices().1));
+            for (free, (name, _)) in self.named.iter_mut().zip(spec.capacity().named()) {
+                *free = subtract(*free, demand.amount(Resource::Named(name)));
+            }
+        }
+    }
+}
+
+impl Node {
+    pub(super) fn new(kind: KindId, copy: usize, spec: &Machine, now: Seconds, up_at: Seconds) -> Self {
+        Self {
+            kind,
+            copy,
+            state: MachineState::Booting,
+            since: now,
+            up_at,
+            queue: List::default(),
+            running: List::default(),
+            outputs: 0,
+            queued_work: 0.0,
+            load: 0.0,
+            load_by_finish: 0.0,
+            held: Held::new(spec),
+        }
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.queue.len() + self.running.len() + self.outputs == 0
+    }
+
+    #[inline]
+    pub(super) fn is_available(&self) -> bool {
+        matches!(self.state, MachineState::Booting | MachineState::Up)
+    }
+}
