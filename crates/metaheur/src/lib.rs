@@ -24,6 +24,7 @@
 //! own implements [`Search`] and [`Step`], gets its budget, threads and record-keeping from the [`Driver`], and
 //! becomes a planner through [`Driven`].
 
+mod auto;
 mod catalogue;
 mod driver;
 mod operators;
@@ -41,6 +42,7 @@ mod local;
 mod physical;
 mod swarm;
 
+pub use auto::Auto;
 pub use catalogue::planners;
 pub use driver::{Driver, Population};
 pub use emerging::{CoralReef, Icro, Mfo, Tga, WildHorse};

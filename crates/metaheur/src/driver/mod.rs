@@ -11,7 +11,7 @@ use std::fmt;
 use ledger::Ledger;
 pub use population::Population;
 use walk::Walk;
-use workers::Workers;
+pub(crate) use workers::Workers;
 
 use crate::model::{Error, ErrorKind, Rng, Run, Score};
 use crate::search::{Search, Solution, Stop};

@@ -1,0 +1,35 @@
+//! The least makespan of a plain bag.
+//!
+//! The dual of the linear programme says what a second on each machine is worth. The search anneals the weighted sum
+//! of loads, plus an adaptive penalty on loads above a target just under the best makespan, and tries each task only
+//! on machines where its reduced cost is small.
+
+mod anneal;
+mod options;
+
+use anneal::Annealer;
+use stratiform_model::internal::machine_weights;
+use stratiform_model::{Bag, Error, Problem, Schedule};
+
+use super::rounds::Rounds;
+
+const ROUNDS: u32 = 30;
+
+/// An evaluation is one chain of up to three moves.
+pub(super) fn default_evaluations(problem: &Problem) -> u64 {
+    let tasks = problem.tasks().len() as u64;
+    let is_cached = tasks * problem.machines().len() as u64 <= 200_000;
+    (2000 * tasks * tasks).min(if is_cached { 40_000_000 } else { 10_000_000 })
+}
+
+pub(super) fn improve(bag: &Bag<'_>, start: &Schedule, rounds: &mut Rounds<'_>) -> Result<Schedule, Error> {
+    let (weights, lower) = machine_weights(bag.problem());
+    rounds.floor = rounds.floor.max(lower * (1.0 + 1e-9));
+    let machines: Vec<u32> = start.slots().map(|(_, slot)| slot.machine.index() as u32).collect();
+    let stream = |index| Annealer::new(bag, &weights, lower, rounds.floor, &machines, rounds.run.rng(index));
+    let mut streams: Vec<_> = (0..rounds.streams(default_evaluations(bag.problem()))).map(stream).collect();
+    // Each round lists every task's options anew, which must not outweigh its moves.
+    let count = (20_000_000 / (bag.tasks() * bag.machines()).max(1)).clamp(2, ROUNDS as usize);
+    let best = rounds.drive(&mut streams, 1.0, count as u32);
+    bag.schedule(streams[best].best().iter().map(|&machine| machine as usize).enumerate())
+}

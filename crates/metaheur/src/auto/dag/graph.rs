@@ -1,0 +1,82 @@
+//! A workflow as flat arrays of bare numbers.
+
+use stratiform_model::{Neighbour, Problem, TaskId};
+
+/// The task at the other end of an edge, and the seconds that the edge takes between two machines.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Arc {
+    pub(super) task: u32,
+    pub(super) delay: f64,
+}
+
+#[derive(Debug)]
+struct Arcs {
+    starts: Vec<u32>,
+    arcs: Vec<Arc>,
+}
+
+impl Arcs {
+    fn new<'a>(problem: &'a Problem, of: impl Fn(TaskId) -> &'a [Neighbour]) -> Self {
+        let mut all = Self { starts: vec![0], arcs: Vec::new() };
+        let delay = |edge: &Neighbour| problem.uniform_route().map_or(0.0, |route| route.time(edge.data).0);
+        for task in problem.tasks() {
+            all.arcs.extend(of(task).iter().map(|edge| Arc { task: edge.task.index() as u32, delay: delay(edge) }));
+            all.starts.push(all.arcs.len() as u32);
+        }
+        all
+    }
+
+    #[inline]
+    fn of(&self, task: u32) -> &[Arc] {
+        &self.arcs[self.starts[task as usize] as usize..self.starts[task as usize + 1] as usize]
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Graph<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) machines: usize,
+    pub(super) releases: Vec<f64>,
+    /// By task and machine; infinite where it may not run.
+    times: Vec<f64>,
+    parents: Arcs,
+    children: Arcs,
+}
+
+impl<'a> Graph<'a> {
+    pub(super) fn new(problem: &'a Problem) -> Self {
+        let row =
+            |task| problem.machines().map(move |at| problem.time_on(task, at).map_or(f64::INFINITY, |time| time.0));
+        Self {
+            problem,
+            machines: problem.machines().len(),
+            releases: problem.tasks().map(|task| problem.task(task).release().0).collect(),
+            times: problem.tasks().flat_map(row).collect(),
+            parents: Arcs::new(problem, |task| problem.parents(task)),
+            children: Arcs::new(problem, |task| problem.children(task)),
+        }
+    }
+
+    pub(super) fn tasks(&self) -> usize {
+        self.releases.len()
+    }
+
+    pub(super) fn edges(&self) -> usize {
+        self.parents.arcs.len()
+    }
+
+    #[inline]
+    pub(super) fn time(&self, task: u32, machine: u32) -> f64 {
+        self.times[task as usize * self.machines + machine as usize]
+    }
+
+    #[inline]
+    pub(super) fn parents(&self, task: u32) -> &[Arc] {
+        self.parents.of(task)
+    }
+
+    #[inline]
+    pub(super) fn children(&self, task: u32) -> &[Arc] {
+        self.children.of(task)
+    }
+}

@@ -1,0 +1,54 @@
+//! Any goal on any platform: the fleet and the schedule, chosen together.
+//!
+//! The first phase tunes *recipes*: greedy rules with a fleet and a price for time. The second anneals the order of the
+//! tasks, the machine of each, and the leases. Every candidate goes through the builder, so every one is valid.
+
+mod archive;
+mod decoder;
+mod genome;
+mod moves;
+mod outlook;
+mod recipe;
+mod stream;
+mod tidy;
+
+use decoder::Decoder;
+use genome::Genome;
+use outlook::Outlook;
+use stratiform_model::internal::cheapest_partition;
+use stratiform_model::{Error, Goal, Objective, Plans, Problem, Schedule};
+use stream::Explorer;
+
+use super::rounds::Rounds;
+
+/// An evaluation is the work of building one schedule whose machines are given.
+pub(super) fn default_evaluations(problem: &Problem) -> u64 {
+    let tasks = problem.tasks().len() as u64;
+    let size = tasks + problem.workload().edges().len() as u64 / 4 + problem.machines().len() as u64 / 8 + 10;
+    (12_000_000 / size).min(2000 * tasks * tasks)
+}
+
+/// `starts` must not be empty.
+pub(super) fn improve(
+    problem: &Problem,
+    goal: &Goal,
+    starts: &[Schedule],
+    rounds: &mut Rounds<'_>,
+) -> Result<Plans, Error> {
+    let outlook = Outlook::new(problem, goal);
+    let count = rounds.streams(default_evaluations(problem));
+    let first = Explorer::new(&outlook, Decoder::new(&outlook)?, starts, rounds.floor)?;
+    let mut streams: Vec<_> = (0..count).map(|index| first.fork(index, count, rounds.run.rng(index))).collect();
+    if goal.objective() == Some(Objective::Cost) && !rounds.is_over(first.best_score()) {
+        let partition = cheapest_partition(problem, goal.deadline());
+        if let Some(genome) = partition.map(|partition| Genome::from_partition(&outlook, &partition)) {
+            streams[0].consider(genome);
+            rounds.count(1);
+        }
+    }
+    rounds.drive(&mut streams, if goal.is_front() { 0.45 } else { 0.3 }, 4);
+    streams.iter_mut().for_each(Explorer::start_annealing);
+    let best = rounds.drive(&mut streams, 1.0, 12);
+    let leader = streams.swap_remove(best);
+    Ok(leader.into_plans(streams))
+}

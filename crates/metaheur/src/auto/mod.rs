@@ -1,0 +1,160 @@
+//! `auto`: the best method that we have for each kind of problem and goal.
+
+mod bag;
+mod dag;
+mod general;
+mod rounds;
+
+use std::fmt;
+
+use rounds::Rounds;
+use stratiform_model::{
+    Bag, Bound, Card, Catalogued, Error, Fidelity, Goal, Objective, Planner, Plans, Problem, Rules, Run, Schedule,
+    ScheduleBuilder, Scorer, Settings,
+};
+
+/// Starts from the answers of other planners, improves on them with the search that suits the problem and the goal,
+/// and stops early when it meets the lower bound. It is never worse than a seed or a warm start.
+///
+/// ```
+/// use stratiform_metaheur::{Auto, model::*};
+///
+/// let tasks = [3.0, 3.0, 2.0, 2.0, 2.0].into_iter().zip("abcde".chars());
+/// let workload = tasks.map(|(work, id)| Task::new(id.to_string()).with_work(work)).collect();
+/// let problem = Problem::new(workload, Platform::new().with_machine(Machine::new("m").with_count(2)))?;
+/// let plans = Auto::default().plan(&problem, &Goal::default(), &mut Run::default())?;
+/// assert_eq!(plans.best().makespan(), Seconds(6.0));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Default)]
+pub struct Auto {
+    seeds: Vec<Box<dyn Planner>>,
+}
+
+/// The three searches.
+enum Method<'a> {
+    Bag(Bag<'a>),
+    Dag,
+    General,
+}
+
+impl Auto {
+    /// Seeds that run even when the time is up.
+    const ESSENTIAL: usize = 2;
+
+    /// Adds planners to start from. The first two always run, and the others while there is time.
+    #[must_use]
+    pub fn with_seeds(mut self, seeds: impl IntoIterator<Item = Box<dyn Planner>>) -> Self {
+        self.seeds.extend(seeds);
+        self
+    }
+
+    /// Every schedule of the seeds and the warm starts that finishes all tasks; at least one.
+    fn starts(&self, problem: &Problem, goal: &Goal, rounds: &mut Rounds<'_>) -> Result<Vec<Schedule>, Error> {
+        let mut starts = rounds.run.warm_starts().to_vec();
+        let (essential, optional) = self.seeds.split_at(self.seeds.len().min(Self::ESSENTIAL));
+        for (index, seeds) in std::iter::once(essential).chain(optional.chunks(2)).enumerate() {
+            if index > 0 && rounds.is_interrupted() {
+                break;
+            }
+            let mut jobs: Vec<_> = seeds.iter().map(|seed| (seed, rounds.run.aside(), None)).collect();
+            // A seed that refuses the problem is simply no seed.
+            rounds.workers.for_each(&mut jobs, |(seed, run, plans)| *plans = seed.plan(problem, goal, run).ok());
+            rounds.count(jobs.len() as u64);
+            starts.extend(jobs.into_iter().filter_map(|job| job.2).flat_map(Plans::into_schedules));
+        }
+        starts.retain(|start| start.slots().count() == problem.tasks().len());
+        if starts.is_empty() {
+            let mut builder = ScheduleBuilder::new(problem)?;
+            builder.complete()?;
+            starts.push(builder.finish()?);
+            rounds.count(1);
+        }
+        Ok(starts)
+    }
+}
+
+impl<'a> Method<'a> {
+    fn choose(problem: &'a Problem, goal: &Goal) -> Self {
+        // The shortest schedule has the most throughput, and is the likeliest to meet a deadline.
+        let wants_speed = matches!(goal.objective(), Some(Objective::Makespan | Objective::Throughput))
+            && goal.limits().all(|(objective, _)| objective == Objective::Makespan);
+        match wants_speed.then(|| Bag::new(problem)) {
+            Some(Some(bag)) => Self::Bag(bag),
+            Some(None) if dag::applies(problem) => Self::Dag,
+            _ => Self::General,
+        }
+    }
+
+    fn default_evaluations(&self, problem: &Problem) -> u64 {
+        match self {
+            Self::Bag(_) => bag::default_evaluations(problem),
+            Self::Dag => dag::default_evaluations(problem),
+            Self::General => general::default_evaluations(problem),
+        }
+    }
+
+    /// A value of the search's own objective that cannot be beaten.
+    fn floor(&self, problem: &Problem, goal: &Goal) -> Option<f64> {
+        let objective = match self {
+            // A large bag's search finds the bound that matters by itself.
+            Self::Bag(bag) if bag.tasks() * bag.machines() > 4000 && !bag.is_uniform() => return None,
+            Self::Bag(_) | Self::Dag => Objective::Makespan,
+            Self::General => goal.objective()?,
+        };
+        let lower = Bound::new(problem, objective, goal).map(|bound| bound.lower * (1.0 + 1e-9));
+        lower.or(match objective {
+            Objective::Tardiness | Objective::Imbalance => Some(0.0),
+            Objective::Qos | Objective::Trust | Objective::Utilisation => Some(-1.0),
+            _ => None,
+        })
+    }
+}
+
+impl Planner for Auto {
+    fn plan(&self, problem: &Problem, goal: &Goal, run: &mut Run) -> Result<Plans, Error> {
+        run.start();
+        problem.ensure_runnable()?;
+        let mut scorer = Scorer::new(problem, goal)?;
+        let method = Method::choose(problem, goal);
+        let mut rounds = Rounds::new(run, method.default_evaluations(problem));
+        let mut starts = self.starts(problem, goal, &mut rounds)?;
+        starts.sort_by_cached_key(|start| scorer.score(start));
+        let first = scorer.score(&starts[0]);
+        if problem.tasks().len() == 0 || rounds.is_over(first) && !goal.is_front() {
+            return Ok(starts.swap_remove(0).into());
+        }
+        rounds.floor = method.floor(problem, goal).unwrap_or(f64::NEG_INFINITY);
+        let found = match &method {
+            Method::General => return general::improve(problem, goal, &starts, &mut rounds),
+            _ if starts[0].makespan().0 <= rounds.floor => return Ok(starts.swap_remove(0).into()),
+            Method::Bag(bag) => bag::improve(bag, &starts[0], &mut rounds)?,
+            Method::Dag => dag::improve(problem, &starts, &mut rounds)?,
+        };
+        Ok(if scorer.score(&found) < first { found } else { starts.swap_remove(0) }.into())
+    }
+}
+
+impl Catalogued for Auto {
+    const CARD: Card = Card::new(
+        "auto",
+        "auto",
+        "Starts from the best heuristics and anneals: machine loads priced by the LP dual for bags, machine sequences \
+         along the longest paths for workflows, and the fleet with the schedule for all else. Stops at the lower bound.",
+    )
+    .with_source(Fidelity::Ours, "Stratiform")
+    .with_needs("nothing")
+    .with_complexity("the budget")
+    .with_package(env!("CARGO_PKG_NAME"))
+    .with_rules(Rules::BUILDER);
+
+    fn from_settings(_: &Settings) -> Self {
+        Self::default()
+    }
+}
+
+impl fmt::Debug for Auto {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Auto").field("seeds", &self.seeds.len()).finish()
+    }
+}

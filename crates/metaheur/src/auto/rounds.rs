@@ -1,0 +1,136 @@
+//! Runs a few streams of one search side by side. They meet only between rounds, so threads change nothing.
+
+use stratiform_model::{Budget, Run, Score};
+
+use crate::driver::Workers;
+
+/// What one stream may spend in one round.
+pub(super) struct Pace<'a> {
+    budget: &'a Budget,
+    streams: u64,
+    /// The share of the whole search that is over at the start of the round, and at its end.
+    span: [f64; 2],
+}
+
+impl Pace<'_> {
+    /// The evaluations, up to `most`, to make after `used` before asking again. `None` ends the round.
+    pub(super) fn next(&self, used: u64, most: u64) -> Option<Stride> {
+        let left = self.budget.evaluations().map_or(most, |all| (all / self.streams).saturating_sub(used).min(most));
+        let round = self.budget.spent(used.saturating_mul(self.streams));
+        let search = self.span[0] + round * (self.span[1] - self.span[0]);
+        (left > 0 && round < 1.0).then_some(Stride { evaluations: left, round, search })
+    }
+}
+
+/// A few evaluations, and how far the round and the whole search have got.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stride {
+    pub(super) evaluations: u64,
+    pub(super) round: f64,
+    pub(super) search: f64,
+}
+
+/// One of several searches of the same problem.
+pub(super) trait Stream: Send {
+    /// Searches for one round, or until its best meets the bound. Returns the evaluations made.
+    fn advance(&mut self, pace: &Pace<'_>) -> u64;
+
+    /// The score of its best answer.
+    fn score(&self) -> Score;
+
+    /// Hears of the best stream after a round that leaves this share of the search done.
+    fn learn(&mut self, leader: &Self, done: f64);
+}
+
+/// The budget of `auto`, which its phases take from in turn.
+pub(super) struct Rounds<'a> {
+    pub(super) run: &'a mut Run,
+    pub(super) workers: Workers,
+    budget: Budget,
+    used: u64,
+    /// A value that is known to be optimal.
+    pub(super) floor: f64,
+}
+
+impl<'a> Rounds<'a> {
+    /// Streams where the budget is a count: enough for a laptop's cores, and few enough to leave each a long run.
+    const STREAMS: u64 = 4;
+    const MOST_STREAMS: u64 = 32;
+
+    pub(super) fn new(run: &'a mut Run, default_evaluations: u64) -> Self {
+        let (budget, workers) = (run.budget(default_evaluations), Workers::new(run.threads()));
+        Self { run, workers, budget, used: 0, floor: f64::NEG_INFINITY }
+    }
+
+    /// How many streams to run. With a count of evaluations it depends on that count alone.
+    pub(super) fn streams(&self, default_evaluations: u64) -> u64 {
+        let by_count = |count: u64| (count / default_evaluations.max(1)).max(Self::STREAMS);
+        self.budget.evaluations().map_or(self.run.threads() as u64, by_count).min(Self::MOST_STREAMS)
+    }
+
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.budget.is_interrupted()
+    }
+
+    /// Whether there is nothing left to spend or to gain on this score.
+    pub(super) fn is_over(&self, best: Score) -> bool {
+        best.feasible().is_some_and(|value| value <= self.floor) || self.budget.spent(self.used) >= 1.0
+    }
+
+    /// Counts evaluations that were made outside the streams, as far as the budget goes.
+    pub(super) fn count(&mut self, evaluations: u64) {
+        let evaluations = self.budget.evaluations().map_or(evaluations, |all| evaluations.min(all - self.used));
+        self.used += evaluations;
+        self.run.count(evaluations);
+    }
+
+    /// Spends a share of what is left in this many rounds. Returns the index of the best stream.
+    pub(super) fn drive<S: Stream>(&mut self, streams: &mut [S], share: f64, rounds: u32) -> usize {
+        let (phase, before) = (self.budget.part(self.used, share), self.used);
+        let leader = |streams: &[S]| (0..streams.len()).min_by_key(|&at| streams[at].score()).unwrap_or(0);
+        for round in 0..rounds {
+            if self.is_over(streams[leader(streams)].score()) {
+                break;
+            }
+            let budget = phase.part(self.used - before, 1.0 / f64::from(rounds - round));
+            let span = [round, round + 1].map(|done| f64::from(done) / f64::from(rounds));
+            let pace = Pace { budget: &budget, streams: streams.len() as u64, span };
+            let mut jobs: Vec<_> = streams.iter_mut().map(|stream| (stream, 0)).collect();
+            self.workers.for_each(&mut jobs, |(stream, used)| *used = stream.advance(&pace));
+            self.count(jobs.iter().map(|job| job.1).sum());
+            let (ahead, rest) = streams.split_at_mut(leader(streams));
+            if let Some((best, behind)) = rest.split_first_mut() {
+                ahead.iter_mut().chain(behind).for_each(|stream| stream.learn(best, span[1]));
+                self.run.report(self.budget.spent(self.used), best.score().feasible());
+            }
+        }
+        leader(streams)
+    }
+}
+
+/// The value at a share of the way from `first` to `last` on a geometric scale.
+pub(super) fn cooled(first: f64, last: f64, share: f64) -> f64 {
+    first * libm::pow(last / first, share)
+}
+
+/// Exponential draws with mean 1 from a table, for annealing tests that must cost next to nothing.
+#[derive(Clone, Debug)]
+pub(super) struct Noise(Box<[f64; 1024]>);
+
+impl Noise {
+    pub(super) fn new() -> Self {
+        Self(Box::new(std::array::from_fn(|at| -libm::log((at as f64 + 0.5) / 1024.0))))
+    }
+
+    /// The draw that the low ten bits pick.
+    #[inline]
+    pub(super) fn at(&self, bits: u64) -> f64 {
+        self.0[(bits & 1023) as usize]
+    }
+}
+
+/// An index below `count` from the low 32 bits.
+#[inline]
+pub(super) fn pick(bits: u64, count: usize) -> usize {
+    (((bits & 0xFFFF_FFFF) * count as u64) >> 32) as usize
+}
