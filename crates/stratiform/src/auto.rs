@@ -1,0 +1,66 @@
+//! Which heuristics `auto` starts from.
+
+use crate::heuristics::{Cpop, Heft, MaxMin, MinMin, Peft, Sufferage};
+use crate::metaheur;
+use crate::model::{Card, Catalogued, Error, Goal, Planner, Plans, Problem, Run, Settings};
+
+/// The best that we have for any problem and goal.
+///
+/// It runs the heuristics that suit the problem, then [searches](metaheur::Auto) from their answers. It is never worse
+/// than HEFT, nor than Min-min unless that would take quadratic time on more than about 5,000 tasks ready at once.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Auto;
+
+/// The sum of squared widths up to which Min-min runs, and up to which the slower batch rules do.
+const MIN_MIN_EFFORT: usize = 30_000_000;
+const BATCH_EFFORT: usize = 100_000;
+/// Tasks times kinds of machine, up to which the other list schedulers run.
+const LIST_EFFORT: usize = 200_000;
+
+/// The sum, over the levels of the graph, of the squared number of tasks. Batch rules take time in step with it.
+fn squared_widths(problem: &Problem) -> usize {
+    let (mut levels, mut widths) = (vec![0; problem.tasks().len()], Vec::<usize>::new());
+    for &task in problem.topological() {
+        let level = problem.parents(task).iter().map(|parent| levels[parent.task.index()] + 1).max().unwrap_or(0);
+        levels[task.index()] = level;
+        widths.resize(widths.len().max(level + 1), 0);
+        widths[level] += 1;
+    }
+    widths.iter().map(|width| width.saturating_mul(*width)).sum()
+}
+
+fn seeds(problem: &Problem) -> Vec<Box<dyn Planner>> {
+    let widths = squared_widths(problem);
+    let sorts_at_once = || {
+        problem.is_plain_bag()
+            && (problem.workload().matrix().is_some()
+                || problem.has_uniform_speeds() && problem.rules().iter().count() == 0)
+    };
+    let mut seeds: Vec<Box<dyn Planner>> = vec![Box::new(Heft::default())];
+    if widths <= MIN_MIN_EFFORT || sorts_at_once() {
+        seeds.push(Box::new(MinMin::default()));
+    }
+    if !problem.workload().edges().is_empty() && problem.tasks().len() * problem.usable_kinds().count() <= LIST_EFFORT {
+        seeds.extend([Box::new(Peft::default()) as Box<dyn Planner>, Box::new(Cpop::default())]);
+    }
+    if widths <= BATCH_EFFORT {
+        seeds.extend([Box::new(Sufferage::default()) as Box<dyn Planner>, Box::new(MaxMin::default())]);
+    }
+    seeds
+}
+
+impl Planner for Auto {
+    fn plan(&self, problem: &Problem, goal: &Goal, run: &mut Run) -> Result<Plans, Error> {
+        run.start();
+        metaheur::Auto::default().with_seeds(seeds(problem)).plan(problem, goal, run)
+    }
+}
+
+impl Catalogued for Auto {
+    const CARD: Card = metaheur::Auto::CARD.with_package(env!("CARGO_PKG_NAME"));
+
+    fn from_settings(_: &Settings) -> Self {
+        Self
+    }
+}

@@ -1,0 +1,73 @@
+//! Algorithms by name, a table for each trait.
+
+use crate::model::internal::did_you_mean;
+use crate::model::{Algorithm, Error, ErrorKind, Planner, Problem};
+
+/// The algorithms that can be asked for by name. Names are unique among those of one trait.
+#[derive(Clone, Debug, Default)]
+pub struct Registry {
+    planners: Vec<Algorithm<dyn Planner>>,
+}
+
+fn add<T: ?Sized>(table: &mut Vec<Algorithm<T>>, algorithm: Algorithm<T>) -> Result<(), Error> {
+    let name = algorithm.card().name;
+    if table.iter().any(|known| known.card().name == name) {
+        return Err(Error::new(ErrorKind::Setting, format!("there is already an algorithm called `{name}`")));
+    }
+    table.push(algorithm);
+    Ok(())
+}
+
+fn find<'a, T: ?Sized>(table: &'a [Algorithm<T>], name: &str, role: &str) -> Result<&'a Algorithm<T>, Error> {
+    table.iter().find(|known| known.card().name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let hint = did_you_mean(name, table.iter().map(|known| known.card().name));
+        Error::new(ErrorKind::Setting, format!("there is no {role} called `{name}`{hint}"))
+    })
+}
+
+impl Registry {
+    /// A registry with no algorithms.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Every algorithm of the crates that are switched on.
+    pub fn standard() -> Self {
+        let tables: Vec<Vec<Algorithm<dyn Planner>>> = vec![
+            #[cfg(all(feature = "heuristics", feature = "metaheur"))]
+            vec![Algorithm::planner::<crate::Auto>()],
+            #[cfg(feature = "heuristics")]
+            crate::heuristics::planners(),
+            #[cfg(feature = "metaheur")]
+            crate::metaheur::planners(),
+        ];
+        Self { planners: tables.concat() }
+    }
+
+    /// Adds a planner of your own. Fails if its name is taken.
+    pub fn add_planner(&mut self, planner: Algorithm<dyn Planner>) -> Result<(), Error> {
+        add(&mut self.planners, planner)
+    }
+
+    /// The planners, family by family.
+    pub fn planners(&self) -> &[Algorithm<dyn Planner>] {
+        &self.planners
+    }
+
+    /// The planner with this name. The error suggests the nearest.
+    pub fn planner(&self, name: &str) -> Result<&Algorithm<dyn Planner>, Error> {
+        find(&self.planners, name, "planner")
+    }
+
+    /// Makes a planner with these parameters, unless the problem has a hard rule that it does not keep.
+    pub fn planner_for(
+        &self,
+        problem: &Problem,
+        name: &str,
+        settings: &[(&str, &str)],
+    ) -> Result<Box<dyn Planner>, Error> {
+        let algorithm = self.planner(name)?;
+        algorithm.card().admit(problem.rules())?;
+        algorithm.build(settings)
+    }
+}
