@@ -31,6 +31,10 @@ pub fn planners() -> Vec<Algorithm<dyn Planner>> {
         Algorithm::planner::<crate::Memetic>(),
         Algorithm::planner::<crate::MoCpso>(),
         Algorithm::planner::<crate::Sapso>(),
+        Algorithm::planner::<crate::GraspCcFed>(),
+        Algorithm::planner::<crate::MosPso>(),
+        Algorithm::planner::<crate::MrExact>(),
+        Algorithm::planner::<crate::SecureGa>(),
     ]
 }
 
@@ -123,6 +127,7 @@ mod tests {
             Box::new(Memetic::default()),
             Box::new(MoCpso::default()),
             Box::new(Sapso::default()),
+            Box::new(MosPso::default()),
         ];
         let traces: Vec<_> = searches.iter().map(|search| Probe::new(9, 5, sum).run(&**search, 400)).collect();
         for (at, trace) in traces.iter().enumerate() {

@@ -35,6 +35,7 @@ mod space;
 #[cfg(test)]
 mod testing;
 
+mod clouds;
 mod emerging;
 mod evolutionary;
 mod hybrid;
@@ -44,6 +45,7 @@ mod swarm;
 
 pub use auto::Auto;
 pub use catalogue::planners;
+pub use clouds::{GraspCcFed, MosPso, MrExact, SecureGa};
 pub use driver::{Driver, Population};
 pub use emerging::{CoralReef, Icro, Mfo, Tga, WildHorse};
 pub use evolutionary::{De, Ga, Idea, Nsga2};

@@ -1,6 +1,6 @@
 //! The one loop that runs every search. It owns the budget, the best so far, progress, cancellation and threads.
 
-mod archive;
+pub(crate) mod archive;
 mod ledger;
 mod population;
 mod walk;

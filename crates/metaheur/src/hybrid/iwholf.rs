@@ -14,7 +14,7 @@ pub struct Iwholf {
 impl Catalogued for Iwholf {
     const CARD: Card = card(
         "iwholf",
-        "hybrid",
+        "hybrid-search",
         "A wild horse herd whose stallions also try Lévy flights, steered by makespan and utilisation alike.",
     )
     .with_source(

@@ -32,7 +32,7 @@ pub struct Memetic {
 impl Catalogued for Memetic {
     const CARD: Card = card(
         "memetic",
-        "hybrid",
+        "hybrid-search",
         "A genetic algorithm seeded with heuristics' answers, in which local search improves the best of each generation.",
     )
     .with_source(Fidelity::Ours, "after Moscato, On Evolution, Search, Optimization, Genetic Algorithms and Martial Arts, 1989")

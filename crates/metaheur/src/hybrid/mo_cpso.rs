@@ -16,7 +16,7 @@ pub struct MoCpso {
 impl Catalogued for MoCpso {
     const CARD: Card = card(
         "mo-cpso",
-        "hybrid",
+        "hybrid-search",
         "A swarm step, then a cuckoo step on the personal bests, steered by makespan, cost and the share of late tasks.",
     )
     .with_source(Fidelity::Reconstructed, "He and Sun, 2020, from a survey's outline; the way the two are joined is ours")

@@ -19,7 +19,7 @@ pub struct Sapso {
 impl Catalogued for Sapso {
     const CARD: Card = card(
         "sapso",
-        "hybrid",
+        "hybrid-search",
         "A swarm in which a worse position is kept only by the annealing rule, and otherwise the particle stops where it was.",
     )
     .with_source(

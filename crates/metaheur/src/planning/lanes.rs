@@ -105,7 +105,7 @@ impl Lanes {
 }
 
 /// The most tasks at one depth of the graph, at least 1.
-fn width(problem: &Problem) -> usize {
+pub(crate) fn width(problem: &Problem) -> usize {
     let (mut depths, mut counts) = (vec![0; problem.tasks().len()], vec![0; problem.tasks().len()]);
     for &task in problem.topological() {
         let depth = problem.parents(task).iter().map(|parent| depths[parent.task.index()] + 1).max().unwrap_or(0);

@@ -1,7 +1,7 @@
 //! The order in which tasks are decoded. Genes choose only machines, so the order has to suit the goal.
 
 use super::lanes::Lanes;
-use crate::model::{Budget, Bytes, Error, Problem, Schedule, ScheduleBuilder, TaskId};
+use crate::model::{Budget, Bytes, Error, Fit, Problem, Schedule, ScheduleBuilder, TaskId};
 
 /// The lanes that stand for all in a mean.
 const SAMPLE: usize = 16;
@@ -43,15 +43,29 @@ pub(crate) fn order(problem: &Problem, lanes: &Lanes, priority: Priority) -> Vec
     problem.order_by(|task| -dues[task.index()].min(last + 1.0 + longest - ranks[task.index()]))
 }
 
+/// The tasks by upward rank.
+pub(crate) fn by_rank(problem: &Problem) -> Vec<TaskId> {
+    order(problem, &Lanes::new(problem, &[]), Priority::UpwardRank)
+}
+
 /// Each task at its earliest finish, by upward rank. `None` if the run is interrupted first.
 pub(crate) fn list_schedule(problem: &Problem, budget: &Budget) -> Result<Option<Schedule>, Error> {
+    list_schedule_by(problem, budget, |_, _| None)
+}
+
+/// The same, but for the tasks for which `choose` has another fit.
+pub(crate) fn list_schedule_by(
+    problem: &Problem,
+    budget: &Budget,
+    choose: impl Fn(&ScheduleBuilder<'_>, TaskId) -> Option<Fit>,
+) -> Result<Option<Schedule>, Error> {
     let mut builder = ScheduleBuilder::new(problem)?;
-    for tasks in order(problem, &Lanes::new(problem, &[]), Priority::UpwardRank).chunks(64) {
+    for tasks in by_rank(problem).chunks(64) {
         if budget.is_interrupted() {
             return Ok(None);
         }
         for &task in tasks {
-            builder.commit(task, builder.earliest(task)?.target)?;
+            builder.commit(task, choose(&builder, task).map_or_else(|| builder.earliest(task), Ok)?.target)?;
         }
     }
     builder.finish().map(Some)

@@ -1,5 +1,6 @@
 //! A planning problem as a search space: a gene for each task, which chooses its machine.
 
+use super::candidates::Decode;
 use super::decoder::{Decoded, Decoder};
 use super::lanes::Lanes;
 use super::loads::{Loads, Rated};
@@ -8,7 +9,7 @@ use super::steering::{Judge, Lateness, Steering};
 use crate::model::{Bag, Error, Goal, Meter, Objective, Problem, Schedule, ScheduleBuilder, TaskId};
 use crate::space::{Evaluator, Guide, Space};
 
-pub(crate) struct PlanningSpace<'a> {
+pub(super) struct PlanningSpace<'a> {
     /// Empty, for decoders to clone.
     builder: ScheduleBuilder<'a>,
     pub(super) judge: Judge<'a>,
@@ -23,7 +24,7 @@ pub(crate) struct PlanningSpace<'a> {
 
 impl<'a> PlanningSpace<'a> {
     /// `starts` are valid schedules of the problem.
-    pub(crate) fn new(
+    pub(super) fn new(
         problem: &'a Problem,
         goal: &Goal,
         steering: &Steering,
@@ -33,7 +34,7 @@ impl<'a> PlanningSpace<'a> {
         let judge = Judge::new(problem, goal, steering)?;
         let lanes = Lanes::new(problem, starts);
         let minds_lateness = judge.lateness != Lateness::Ignored;
-        let loads_decide = !minds_lateness && judge.terms().all(Rated::decide);
+        let loads_decide = !minds_lateness && judge.risk.is_none() && judge.terms().all(Rated::decide);
         let rated = loads_decide.then(|| Bag::new(problem)).flatten().map(Rated::new);
         let wants = |objective| goal.terms().iter().any(|term| term.0 == objective);
         let order = if rated.is_some() {
@@ -50,7 +51,7 @@ impl<'a> PlanningSpace<'a> {
         Ok(space)
     }
 
-    pub(super) fn problem(&self) -> &'a Problem {
+    fn problem(&self) -> &'a Problem {
         self.builder.problem()
     }
 
@@ -68,18 +69,20 @@ impl<'a> PlanningSpace<'a> {
         self.order.iter().map(|&task| choice(task).unwrap_or(0)).collect()
     }
 
-    /// A point that takes no search: the first start, or else the tasks dealt out in turn.
-    pub(super) fn fallback(&self) -> Vec<u32> {
-        let dealt = || (0..self.genes()).map(|gene| gene as u32 % self.choices(gene)).collect();
-        self.starts.first().cloned().unwrap_or_else(dealt)
+    fn decoder(&self) -> Decoder<'_> {
+        Decoder::new(self.builder.clone(), &self.lanes, &self.order, self.judge.lateness == Lateness::Rejected)
     }
+}
 
-    pub(crate) fn decode(&self, genes: &[u32]) -> Result<Schedule, Error> {
+impl Decode for PlanningSpace<'_> {
+    fn decode(&self, genes: &[u32]) -> Result<Schedule, Error> {
         self.decoder().finish(genes)
     }
 
-    fn decoder(&self) -> Decoder<'_> {
-        Decoder::new(self.builder.clone(), &self.lanes, &self.order, self.judge.lateness == Lateness::Rejected)
+    /// The first start, or else the tasks dealt out in turn.
+    fn fallback(&self) -> Vec<u32> {
+        let dealt = || (0..self.genes()).map(|gene| gene as u32 % self.choices(gene)).collect();
+        self.starts.first().cloned().unwrap_or_else(dealt)
     }
 }
 

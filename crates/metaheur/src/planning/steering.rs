@@ -1,5 +1,6 @@
 //! What a published search minimises of its own accord, beside the user's goal.
 
+use super::risk::RiskCap;
 use crate::model::{Error, Goal, Meter, Objective, Problem, Schedule, ScheduleBuilder, Score, Scorer};
 use crate::space::Evaluation;
 
@@ -21,6 +22,8 @@ pub(crate) struct Steering {
     /// all of them if a front is wanted.
     pub(crate) extras: &'static [Objective],
     pub(crate) lateness: Lateness,
+    /// A hard limit beside the goal's, which binds the answer too.
+    pub(crate) risk: Option<RiskCap>,
 }
 
 impl Steering {
@@ -31,17 +34,18 @@ impl Steering {
 
 /// Turns the measures of a schedule into its score by the goal, its fitness and its objectives.
 #[derive(Clone, Debug)]
-pub(super) struct Judge<'a> {
+pub(crate) struct Judge<'a> {
     scorer: Scorer<'a>,
     /// The goal's objectives and then the extra ones, each with its factor in the fitness.
     terms: Vec<(Objective, f64)>,
     own_terms: usize,
     is_steered: bool,
     pub(super) lateness: Lateness,
+    pub(super) risk: Option<RiskCap>,
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(problem: &'a Problem, goal: &Goal, steering: &Steering) -> Result<Self, Error> {
+    pub(crate) fn new(problem: &'a Problem, goal: &Goal, steering: &Steering) -> Result<Self, Error> {
         let scorer = Scorer::new(problem, goal)?;
         let mut terms = goal.terms().to_vec();
         let own_terms = terms.len();
@@ -63,11 +67,11 @@ impl<'a> Judge<'a> {
                 *factor /= mean_weight * if usual > 1e-100 && !is_share { usual } else { 1.0 };
             }
         }
-        Ok(Self { scorer, terms, own_terms, is_steered, lateness })
+        Ok(Self { scorer, terms, own_terms, is_steered, lateness, risk: steering.risk })
     }
 
     /// How many objectives it writes. One alone is the fitness, and is not written.
-    pub(super) fn objectives(&self) -> usize {
+    pub(crate) fn objectives(&self) -> usize {
         if self.terms.len() > 1 { self.terms.len() } else { 0 }
     }
 
@@ -84,14 +88,15 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges a schedule, in which each task that does not run counts as a violation.
-    pub(super) fn schedule(
+    pub(crate) fn schedule(
         &mut self,
         problem: &Problem,
         schedule: &Schedule,
         meter: &mut Meter<'_>,
         objectives: &mut [f64],
     ) -> Evaluation {
-        let score = self.scorer.score(schedule);
+        let mut score = self.scorer.score(schedule);
+        score.violation += self.risk.map_or(0.0, |cap| cap.violation(problem, schedule));
         let late = if self.lateness == Lateness::Counted { late_tasks(problem, schedule) } else { 0 };
         let late_share = late as f64 / problem.tasks().len().max(1) as f64;
         self.steer(score, late_share, |objective| meter.value(objective, schedule), objectives)

@@ -9,7 +9,8 @@ use crate::common::{greedy, matrix, score, searches};
 fn all_but_two_beat_random_search_and_no_two_agree() {
     let problem = matrix(60, 6, 1);
     let mut results = Vec::new();
-    for (name, search) in searches() {
+    // Without prices or security demands, `secure-ga` is the plain GA.
+    for (name, search) in searches().into_iter().filter(|(name, _)| *name != "secure-ga") {
         let plan = |seed| search.plan(&problem, &Goal::default(), &mut Run::new(seed).with_evaluations(20_000));
         let mut plans = [0, 1, 2].map(|seed| plan(seed).unwrap().into_best());
         plans.sort_by(|a, b| a.makespan().total_cmp(&b.makespan()));
