@@ -11,7 +11,7 @@ const MAPPINGS: Parameter =
     Parameter::real("mappings", 1e8, 1.0, 1e15, "The most ways of giving each task a type of machine that it takes on");
 
 /// The default budget, in nodes.
-const NODES: u64 = 2_000_000;
+const NODES: u64 = 400_000;
 
 /// Branch and bound for the least cost within the goal's limits. Maps and reduces are tasks, with their blocks as
 /// [input data](crate::model::Task::with_input), so any small workflow will do.

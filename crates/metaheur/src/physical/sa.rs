@@ -9,8 +9,9 @@ const COOLING: Parameter = share("cooling", 0.95, "What the temperature is multi
 const ACCEPTANCE: Parameter = share("acceptance", 0.8, "Chance at the start of accepting the mean worsening");
 const STAGE: Parameter = Parameter::integer("stage", 1, 1, 1_000_000, "Trials at each temperature, for each task");
 
-/// The most moves that are tried, and not made, to find the first temperature.
+/// The most moves that are tried, and not made, to find the first temperature; and the most of the budget.
 const SOUNDINGS: usize = 100;
+const SOUNDING_SHARE: f64 = 0.1;
 
 /// Simulated annealing: random moves and swaps, of which a worse one is accepted ever more rarely.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +48,9 @@ impl Search for Sa {
         let mut thermometer = Thermometer::default();
         for _ in 0..SOUNDINGS {
             thermometer.add(worsening(fitness, driver.try_move(neighbours.draw(driver, rng).choices())?));
+            if driver.spent() > SOUNDING_SHARE {
+                break;
+            }
         }
         Ok(Box::new(Melt { sa: *self, neighbours, fitness, temperature: thermometer.temperature(self.acceptance) }))
     }

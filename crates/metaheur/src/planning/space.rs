@@ -145,7 +145,9 @@ impl Space for PlanningSpace<'_> {
         // Finding room on a machine gets slower as it fills, and more so where tasks run side by side.
         let depth = f64::from((self.genes() / self.lanes.count().max(1) + 2).ilog2());
         let commit = if problem.has_plain_machines() { 40.0 + 15.0 * depth } else { 100.0 + 40.0 * depth };
-        100.0 + tasks * (commit + 15.0 * terms) + 12.0 * problem.workload().edges().len() as f64 + 2.0 * lanes
+        let work = tasks * (commit + 15.0 * terms) + 12.0 * problem.workload().edges().len() as f64;
+        // A large schedule no longer fits in the processor's caches.
+        100.0 + 2.0 * lanes + work * (1.0 + 0.25 * f64::from((self.genes() / 1024).max(1).ilog2()))
     }
 
     fn move_nanos(&self) -> f64 {

@@ -2,6 +2,7 @@
 
 mod budget;
 mod common;
+mod own_space;
 mod quality;
 mod repeatable;
 mod valid;
