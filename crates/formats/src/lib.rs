@@ -1,3 +1,64 @@
 //! Readers and writers for Stratiform's workloads, platforms and results.
+//!
+//! Every file comes in as a [`Source`], which a [`Reader`] turns into an [`Input`]. [`Joined`] makes a problem of a
+//! workload and its platforms. Every file goes out through an [`Output`]: a [`Document`] writes workloads and
+//! platforms, and an [`Answer`] writes results. An [`Error`] lists each cause with its file, line and column.
+//!
+//! ```
+//! use stratiform_formats::model::{ScheduleBuilder, Seconds};
+//! use stratiform_formats::{Answer, Joined, Reader, Source, Status};
+//!
+//! let reader = Reader::new();
+//! let tasks = reader.workload(Source::bytes("tasks.csv", "Task;Runtime (min);After\nalign;1,5;\ncall;2;align\n"))?;
+//! let machines = reader.platform(Source::bytes("lab.toml", "[[machines]]\nname = \"box\"\nspeed = 2\n"))?;
+//! let joined = Joined::new(tasks, [machines])?;
+//!
+//! let problem = joined.problem();
+//! let mut builder = ScheduleBuilder::new(problem).map_err(|error| joined.locate(&error))?;
+//! builder.complete()?;
+//! let schedule = builder.finish()?;
+//! assert_eq!(schedule.makespan(), Seconds(105.0));
+//!
+//! let mut csv = Vec::new();
+//! Answer::new(problem, Status::Feasible).with_schedule(&schedule).write_csv(&mut csv)?;
+//! assert!(reader.schedule(Source::bytes("plan.csv", csv), problem)?.check(problem).is_empty());
+//! # Ok::<(), stratiform_formats::Error>(())
+//! ```
 
+mod detect;
+mod error;
+mod format;
+mod input;
+mod join;
+mod limits;
+mod log;
+mod matrix;
+mod merge;
+mod native;
+mod output;
+mod prices;
+pub mod quantity;
+mod reader;
+mod record;
+mod results;
+mod source;
+mod table;
+mod text;
+mod workflow;
+mod write;
+mod xlsx;
+
+pub use error::{Diagnostic, Error, Place};
+pub use format::Format;
+pub use input::Input;
+pub use join::Joined;
+pub use limits::Limits;
+pub use matrix::Shape;
+pub use native::Schema;
+pub use output::Output;
+pub use prices::{Include, PriceOptions};
+pub use reader::Reader;
+pub use results::{Answer, Status, StoredSchedule};
+pub use source::Source;
 pub use stratiform_model as model;
+pub use write::Document;

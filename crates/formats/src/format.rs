@@ -1,0 +1,85 @@
+//! The kinds of file.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::error::{Error, choose, name_of};
+
+/// A format of workloads or platforms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Stratiform's own keys, in TOML.
+    Toml,
+    /// Stratiform's own keys, in JSON.
+    Json,
+    /// A table of tasks, machines or offers: CSV with any common separator, or xlsx.
+    Table,
+    /// The time of each task on each machine.
+    Matrix,
+    /// One task length a line.
+    Lengths,
+    /// WfCommons' WfFormat, 1.0 to 1.5.
+    WfFormat,
+    /// Pegasus DAX.
+    Dax,
+    /// Graphviz DOT, as daggen, SimGrid and Snakemake write it.
+    Dot,
+    /// The Standard Task Graph format.
+    Stg,
+    /// A cloud's price list in SkyPilot's columns.
+    Prices,
+}
+
+const NAMES: [(&str, Format); 10] = [
+    ("toml", Format::Toml),
+    ("json", Format::Json),
+    ("table", Format::Table),
+    ("matrix", Format::Matrix),
+    ("lengths", Format::Lengths),
+    ("wfformat", Format::WfFormat),
+    ("dax", Format::Dax),
+    ("dot", Format::Dot),
+    ("stg", Format::Stg),
+    ("prices", Format::Prices),
+];
+
+impl Format {
+    /// The name of every format. `csv`, `tsv` and `xlsx` also parse, as `table`.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        NAMES.into_iter().map(|(name, _)| name)
+    }
+
+    /// Its name.
+    pub fn name(self) -> &'static str {
+        name_of(self, &NAMES)
+    }
+
+    /// The format to write to a path: `.toml`, `.json`, `.csv`, `.dot` or `.gv`, and `.txt` or `.matrix` for a matrix.
+    pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
+        match path.as_ref().extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "toml" => Some(Self::Toml),
+            "json" => Some(Self::Json),
+            "csv" => Some(Self::Table),
+            "dot" | "gv" => Some(Self::Dot),
+            "txt" | "matrix" => Some(Self::Matrix),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let is_table = ["csv", "tsv", "xlsx"].iter().any(|name| name.eq_ignore_ascii_case(text));
+        if is_table { Ok(Self::Table) } else { choose(text, &NAMES).map_err(Error::new) }
+    }
+}

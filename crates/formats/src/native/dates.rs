@@ -1,0 +1,56 @@
+//! Releases and deadlines that are dates. Time 0 is the earliest release among them.
+
+use jiff::Timestamp;
+
+use crate::log::{Flaw, Log};
+use crate::model::{Seconds, Task};
+use crate::quantity::Date;
+
+/// A release or a deadline that waits for time 0 to be known.
+pub(crate) struct Dated {
+    pub(super) at: usize,
+    pub(super) is_release: bool,
+    pub(super) date: Date,
+}
+
+/// Gives tasks, by position, their dated releases and deadlines.
+pub(super) fn apply(dates: &[(usize, Dated)], tasks: &mut [Task], log: &mut Log<'_>) -> Result<(), Flaw> {
+    let Some((_, first)) = dates.first() else { return Ok(()) };
+    let all = || dates.iter().map(|(_, dated)| dated);
+    if let Some(odd) = all().find(|dated| dated.date.has_zone != first.date.has_zone) {
+        return Err(Flaw::new(odd.at, "some dates have a time zone and some have none; give one to all or to none"));
+    }
+    let reading = |order: usize| all().map(|dated| dated.date.readings[order]).collect::<Option<Vec<Timestamp>>>();
+    let instants = match (reading(0), reading(1)) {
+        (Some(instants), None) | (None, Some(instants)) => instants,
+        (Some(day_first), Some(month_first)) if day_first == month_first => day_first,
+        _ => {
+            let unclear = all().find(|dated| dated.date.readings[0] != dated.date.readings[1]).unwrap_or(first);
+            let message =
+                "it is ambiguous whether these dates put the day or the month first; write them as YYYY-MM-DD";
+            return Err(Flaw::new(unclear.at, message));
+        }
+    };
+    let releases = all().zip(&instants).filter(|(dated, _)| dated.is_release).map(|(_, &instant)| instant);
+    let zero = releases.min().ok_or_else(|| {
+        let cure = "give a `release` as a date too, or the deadline as a length of time such as `6h`";
+        Flaw::new(first.at, format!("deadline: a date needs a start to count from; {cure}"))
+    })?;
+    log.notes.push(format!(
+        "Time 0 is the earliest release, {}.",
+        match first.date.has_zone {
+            true => zero.to_string(),
+            false => zero.to_string().replace('T', " ").replace('Z', ""),
+        }
+    ));
+    for ((index, dated), instant) in dates.iter().zip(instants) {
+        let time = Seconds(instant.duration_since(zero).as_secs_f64());
+        if time < Seconds::ZERO {
+            log.error(Flaw::new(dated.at, "deadline: this is before the earliest release"))?;
+        } else if let Some(task) = tasks.get_mut(*index) {
+            let old = std::mem::replace(task, Task::new(""));
+            *task = if dated.is_release { old.with_release(time) } else { old.with_deadline(time) };
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! Every key of the native formats.
+
+use crate::model::{Ownership, Relation, Sharing};
+use crate::quantity::Dimension::{Bandwidth, Frequency, Money, Plain, Power, Price, Processors, Size, Time, Work};
+use crate::record::Key;
+use crate::record::Kind::{Amount, Choice, Count, Flag, Integer, Memory, Moment, Record, Text};
+use crate::record::Plurality::{List, Named, NamedLists};
+
+pub(crate) const RELATIONS: [(&str, Relation); 3] =
+    [("strong", Relation::Strong), ("weak", Relation::Weak), ("none", Relation::None)];
+pub(crate) const SHARINGS: [(&str, Sharing); 2] = [("space", Sharing::Space), ("time", Sharing::Time)];
+pub(crate) const OWNERSHIPS: [(&str, Ownership); 2] = [("public", Ownership::Public), ("private", Ownership::Private)];
+
+pub(crate) const TASK: &[&[Key]] = &[TASK_OWN, RESOURCES];
+pub(crate) const MACHINE: &[&[Key]] = &[KIND, RESOURCES, FIXED];
+pub(crate) const OFFER: &[&[Key]] = &[KIND, RESOURCES, TERMS];
+pub(crate) const RUNNING: &[&[Key]] = &[&[Key::new("until", Amount(Time), "When it ends.").required()], RESOURCES];
+/// The columns of a table of machines and offers.
+pub(crate) const MACHINE_ROW: &[&[Key]] =
+    &[KIND, RESOURCES, FIXED, TERMS, &[Key::new("leased", Flag, "Whether the row is an offer.")]];
+
+const RESOURCES: &[Key] = &[
+    Key::new("cores", Amount(Processors), "Processor cores, exact to a thousandth.")
+        .or("core cpus cpu vcpus vcpu ncpus ncores numcores numcpus corecount cpucores processors threads"),
+    Key::new("memory", Memory, "Memory. A bare number below 1,000,000 needs a unit.").or("mem ram"),
+    Key::new("gpus", Amount(Processors), "GPUs: whole devices, or a share of one.").or("gpu ngpus numgpus nvidiagpu"),
+    Key::new("resources", Count, "Anything else that is counted, by name.").with(Named).or("resource"),
+];
+
+const TASK_OWN: &[Key] = &[
+    Key::new("id", Text, "The task's name, unique in the workload.")
+        .required()
+        .or("taskid jobid task job name taskname jobname step"),
+    Key::new("runtime", Amount(Time), "Its run time at speed 1.")
+        .or("realtime duration executiontime exectime runningtime processingtime elapsed elapsedtime walltime time"),
+    Key::new("work", Amount(Work), "Its work, in place of a run time. It takes work / speed seconds.").or("length"),
+    Key::new("runtimes", Amount(Time), "Its own run time on a machine entry, an offer or an instance type.")
+        .with(Named)
+        .or("runtime"),
+    Key::new("release", Moment, "The time before which it cannot start.")
+        .or("releasetime releasedate arrival arrivaltime submit submittime submitted earlieststart"),
+    Key::new("deadline", Moment, "Its own deadline. Missing it counts as tardiness.").or("due duedate duetime"),
+    Key::new("estimate", Amount(Time), "The run time that an online policy is told.")
+        .or("estimatedruntime estimatedtime requestedtime"),
+    Key::new("priority", Integer, "Higher goes first.").or("prio"),
+    Key::new("tenant", Text, "Who it belongs to.").or("user owner team"),
+    Key::new("site", Text, "The site where it must run.").or("region"),
+    Key::new("machine", Text, "The machine, machine entry or offer on which it must run."),
+    Key::new("sensitive", Flag, "Whether it must run on a private site."),
+    Key::new("inputs", Amount(Size), "Its input data, by the site where each lies.").with(NamedLists).or("input"),
+    Key::new("qos", Amount(Plain), "The value that it expects of each QoS dimension.").with(Named),
+    Key::new("qos_weights", Amount(Plain), "The weight of each QoS dimension. The default is 1.").with(Named),
+    Key::new("security", Amount(Plain), "The security level that it asks for."),
+    Key::new("reliability", Amount(Plain), "The reliability that it asks for, from 0 to 1."),
+    Key::new("trust", Choice(&["strong", "weak", "none"]), "How strictly it holds to its security and reliability."),
+    Key::new("after", Text, "The ids of its parents.")
+        .with(List)
+        .or("parents parent dependson depends dependencies dependency deps predecessors predecessor needs requires"),
+    Key::new("output", Amount(Size), "The data that it sends to each task that lists it in `after`.")
+        .or("outputsize outputdata"),
+];
+
+pub(crate) const EDGE: &[&[Key]] = &[&[
+    Key::new("from", Text, "The id of the parent.").required().or("parent source"),
+    Key::new("to", Text, "The id of the child.").required().or("child target"),
+    Key::new("data", Amount(Size), "What the parent sends to the child.").or("size bytes"),
+]];
+
+const KIND: &[Key] = &[
+    Key::new("name", Text, "Its name, unique in the platform.").required().or(
+        "machine machinename offer host hostname node nodename server vm id instancetype instance machinetype type",
+    ),
+    Key::new("site", Text, "The site where it stands.").or("region location datacenter datacentre"),
+    Key::new("speed", Amount(Work), "The work that each task on it gets done in a second.").or("mips speedup"),
+    Key::new("sharing", Choice(&["space", "time"]), "Whether simulated tasks wait for cores or share them."),
+    Key::new("price_per_hour", Amount(Price), "Its price for an hour.")
+        .or("price cost hourlyprice hourlycost hourlyrate"),
+    Key::new("power", Amount(Power), "Watts at evenly spaced loads from idle to full.").with(List).or("watts"),
+    Key::new("idle_power", Amount(Power), "Watts when idle: with `full_power`, in place of `power`.")
+        .or("poweridle idle minpower"),
+    Key::new("full_power", Amount(Power), "Watts at full load.").or("powerfull maxpower powermax peakpower maxwatts"),
+    Key::new("failure_rate", Amount(Frequency), "Failures a second."),
+    Key::new("security", Amount(Plain), "Its security level."),
+    Key::new("qos", Amount(Plain), "Its value of each QoS dimension.").with(Named),
+];
+
+const FIXED: &[Key] = &[
+    Key::new("count", Count, "How many there are. Several are named NAME-0, NAME-1, …").or("quantity qty copies"),
+    Key::new("busy_until", Amount(Time), "The time before which nothing can start on it."),
+    Key::new("running", Record(RUNNING), "Work that already runs on it.").with(List),
+];
+
+pub(crate) const TERMS: &[Key] = &[
+    Key::new("billing", Amount(Time), "The period that a lease is rounded up to.").or("billingperiod"),
+    Key::new("minimum", Amount(Time), "The least time that a lease is billed for."),
+    Key::new("boot", Amount(Time), "The time at the start of a lease in which nothing runs.").or("boottime startup"),
+    Key::new("quota", Count, "The most leases at a time."),
+];
+
+const WIRE: &[Key] = &[
+    Key::new("bandwidth", Amount(Bandwidth), "Bytes a second. A link's default is the network's."),
+    Key::new("latency", Amount(Time), "The time that every transfer takes on top of its bytes."),
+];
+
+pub(crate) const NETWORK: &[&[Key]] = &[WIRE];
+
+pub(crate) const LINK: &[&[Key]] = &[
+    &[
+        Key::new("from", Text, "The site where it starts.").required(),
+        Key::new("to", Text, "The site where it ends.").required(),
+        Key::new("price_per_gb", Amount(Money), "The price of 10⁹ bytes that cross it.").or("price"),
+    ],
+    WIRE,
+];
+
+pub(crate) const SITE: &[&[Key]] = &[&[
+    Key::new("name", Text, "Its name, unique in the platform.").required(),
+    Key::new("ownership", Choice(&["public", "private"]), "Who controls it. Sensitive tasks need a private site."),
+    Key::new("carbon_intensity", Amount(Plain), "Grams of CO₂ for a kWh of its electricity."),
+    Key::new("pue", Amount(Plain), "What the building draws for each watt that its machines do."),
+]];
+
+pub(crate) const VERSION: &[Key] = &[
+    Key::new("format", Count, "The version of the format, which is 1."),
+    Key::new("$schema", Text, "Where an editor finds the schema."),
+];
+
+pub(crate) const WORKLOAD: &[Key] = &[
+    Key::new("tasks", Record(TASK), "The tasks.").with(List).or("task jobs"),
+    Key::new("edges", Record(EDGE), "The dependencies between tasks.").with(List).or("dependencies"),
+];
+
+pub(crate) const PLATFORM: &[Key] = &[
+    Key::new("network", Record(NETWORK), "The network between any two machines of one site."),
+    Key::new("sites", Record(SITE), "The sites. Once one is listed, no other may be named.").with(List),
+    Key::new("links", Record(LINK), "Links between sites, each both ways unless its reverse is listed.").with(List),
+    Key::new("machines", Record(MACHINE), "The fixed machines.").with(List).or("nodes hosts"),
+    Key::new("offers", Record(OFFER), "The machine types that can be leased.").with(List),
+    Key::new("lower_is_better", Text, "The QoS dimensions of which less is better.").with(List),
+];

@@ -1,0 +1,160 @@
+//! Tasks and edges, gathered and then linked by id.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::dates::{self, Dated};
+use super::{TaskDraft, keys};
+use crate::error::{quoted, suggestion};
+use crate::input::Contents;
+use crate::limits::Limit;
+use crate::log::{Flaw, Log, Repair};
+use crate::model::{Bytes, Task, TaskId, Workload};
+use crate::record::{Node, Record, required};
+use crate::table::is_blank;
+
+/// Finds tasks by id. Of two with one id it finds the first, and the model reports the second.
+pub(crate) struct Ids<'a> {
+    tasks: &'a [Task],
+    index: HashMap<&'a str, TaskId>,
+}
+
+impl<'a> Ids<'a> {
+    pub(crate) fn new(tasks: &'a [Task]) -> Self {
+        let ids = tasks.iter().enumerate().rev().map(|(index, task)| (task.id(), TaskId::new(index)));
+        Self { tasks, index: ids.collect() }
+    }
+
+    pub(crate) fn get(&self, id: &str) -> Option<TaskId> {
+        self.index.get(id).copied()
+    }
+
+    pub(crate) fn find(&self, id: &str, at: usize) -> Result<TaskId, Flaw> {
+        self.get(id).ok_or_else(|| {
+            Flaw::new(at, format!("there is no task {}{}", quoted(id), suggestion(id, self.tasks.iter().map(Task::id))))
+        })
+    }
+}
+
+/// A parent that a task lists in `after`.
+struct After<'a> {
+    at: usize,
+    parent: Cow<'a, str>,
+    child: TaskId,
+    is_cell: bool,
+}
+
+#[derive(Default)]
+pub(super) struct WorkloadDraft<'a> {
+    tasks: Vec<Task>,
+    offsets: Vec<usize>,
+    outputs: Vec<Bytes>,
+    after: Vec<After<'a>>,
+    dates: Vec<(usize, Dated)>,
+}
+
+impl<'a> WorkloadDraft<'a> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.tasks.is_empty()
+    }
+
+    /// Adds a task. One with an error stays by its id, so that its children cause no more.
+    pub(super) fn add(&mut self, record: Record<'_, 'a>, needs_id: bool, log: &mut Log<'_>) -> Result<(), Flaw> {
+        let (at, index) = (record.at(), self.tasks.len());
+        log.allow(Limit::Tasks, index + 1, at)?;
+        let mut draft = TaskDraft::default();
+        let is_sound = record.read(keys::TASK, log, |field| draft.set(field))?;
+        let id = match draft.id.take() {
+            Some(id) => id,
+            None if !needs_id => Cow::Owned(format!("t{index}")),
+            None if is_sound => return log.error(Flaw::new(at, "this task has no `id`")),
+            None => return Ok(()),
+        };
+        let built = is_sound.then(|| log.keep(draft.build(&id, at, |dated| self.dates.push((index, dated)))));
+        self.tasks.push(built.transpose()?.flatten().unwrap_or_else(|| Task::new(id)));
+        self.offsets.push(at);
+        self.outputs.push(draft.output);
+        for field in draft.after {
+            log.allow(Limit::Edges, self.after.len() + 1, at)?;
+            let (at, child, is_cell) = (field.node.at, TaskId::new(index), field.node.is_cell());
+            self.after.extend(log.keep(field.text())?.map(|parent| After { at, parent, child, is_cell }));
+        }
+        Ok(())
+    }
+
+    /// Drops a last row that is called a total, adds up the rows above, and has no edges.
+    pub(super) fn drop_total(&mut self, log: &mut Log<'_>) {
+        let ([above @ .., last], Some(&at)) = (&self.tasks[..], self.offsets.last()) else { return };
+        let is_linked = |after: &After<'_>| after.child.index() == above.len() || after.parent == last.id();
+        let sum = || above.iter().filter_map(Task::work).sum::<f64>();
+        if ["total", "totals", "sum", "grand total"].contains(&&*last.id().trim_end_matches(':').to_lowercase())
+            && above.len() > 1
+            && last.work().is_some_and(|total| (total - sum()).abs() <= 1e-6 * total)
+            && !self.after.iter().any(is_linked)
+        {
+            log.repair(at, Repair { fault: "the last row is the total of those above", cure: "it is left out" });
+            self.tasks.pop();
+            self.offsets.pop();
+        }
+    }
+
+    pub(super) fn finish(mut self, listed: Option<&Node<'a>>, log: &mut Log<'_>) -> Result<Contents, Flaw> {
+        let dated = dates::apply(&self.dates, &mut self.tasks, log);
+        log.keep(dated)?;
+        let (mut edges, mut offsets) = (Vec::new(), Vec::new());
+        if listed.is_some() || !self.after.is_empty() {
+            let ids = Ids::new(&self.tasks);
+            let mut link = |at, edge, log: &Log<'_>| {
+                edges.push(edge);
+                offsets.push(at);
+                log.allow(Limit::Edges, edges.len(), at)
+            };
+            for after in std::mem::take(&mut self.after) {
+                let exact = ids.get(&after.parent);
+                let loose = if exact.is_none() { log.keep(after.loosely(&ids))? } else { None };
+                for parent in exact.into_iter().chain(loose.into_iter().flatten()) {
+                    link(after.at, (parent, after.child, self.outputs[parent.index()]), log)?;
+                }
+            }
+            listed.into_iter().try_for_each(|list| {
+                list.each(|node| {
+                    let at = node.at;
+                    edge(node, &ids, log)?.map_or(Ok(()), |edge| link(at, edge, log))
+                })
+            })?;
+        }
+        let mut workload: Workload = self.tasks.into_iter().collect();
+        edges.into_iter().for_each(|(parent, child, data)| workload.link(parent, child, data));
+        Ok(Contents::of_workload(workload, self.offsets, offsets))
+    }
+}
+
+impl After<'_> {
+    /// The parents in a cell that is no task's id: none if it says so, or several split by commas or the like.
+    fn loosely(&self, ids: &Ids<'_>) -> Result<Vec<TaskId>, Flaw> {
+        let text = &*self.parent;
+        if !self.is_cell {
+            return ids.find(text, self.at).map(|parent| vec![parent]);
+        } else if is_blank(text) || ["none", "na"].contains(&&*text.to_lowercase()) {
+            return Ok(Vec::new());
+        } else if let Some(parents) = text.split_whitespace().map(|id| ids.get(id)).collect() {
+            return Ok(parents);
+        }
+        let parts = text.split([',', ';', '\n']).map(str::trim).filter(|part| !part.is_empty());
+        parts.map(|id| ids.find(id, self.at)).collect()
+    }
+}
+
+fn edge(node: Node<'_>, ids: &Ids<'_>, log: &mut Log<'_>) -> Result<Option<(TaskId, TaskId, Bytes)>, Flaw> {
+    let (at, mut parent, mut child, mut data) = (node.at, None, None, Bytes::ZERO);
+    let is_sound = Record::Tree(node).read(keys::EDGE, log, |field| {
+        match field.key.name {
+            "from" => parent = Some(ids.find(&field.text()?, field.node.at)?),
+            "to" => child = Some(ids.find(&field.text()?, field.node.at)?),
+            _ => data = Bytes(field.whole()?),
+        }
+        Ok(())
+    })?;
+    let whole = || Ok((required(parent, at, "edge", "from")?, required(child, at, "edge", "to")?, data));
+    if is_sound { log.keep(whole()) } else { Ok(None) }
+}

@@ -1,0 +1,9 @@
+//! Results: writing an answer, and reading a schedule back from one.
+
+mod answer;
+mod rows;
+mod stored;
+
+pub use answer::{Answer, Status};
+pub use stored::StoredSchedule;
+pub(crate) use stored::read;

@@ -1,0 +1,120 @@
+//! The rows of a result: its metrics, leases and tasks.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use crate::model::{Lease, MachineId, Metrics, Outcome, Problem, Schedule, TaskId};
+use crate::write::value::{Entries, Value, row};
+
+pub(super) fn metrics(metrics: &Metrics) -> Entries<'static> {
+    Entries::new()
+        .with("makespan_s", metrics.makespan.0)
+        .with("cost", metrics.cost.0)
+        .maybe("energy_j", metrics.energy.map(|energy| energy.0))
+        .maybe("carbon_g", metrics.carbon)
+        .with("mean_wait_s", metrics.mean_wait.0)
+        .with("max_wait_s", metrics.max_wait.0)
+        .with("flow_time_s", metrics.flow_time.0)
+        .maybe("tardiness_s", metrics.tardiness.map(|time| time.0))
+        .maybe("late", metrics.tardiness.map(|_| metrics.late))
+        .with("imbalance", metrics.imbalance)
+        .with("utilisation", metrics.utilisation)
+        .with("throughput_per_s", metrics.throughput)
+        .maybe("qos", metrics.qos)
+        .maybe("trust", metrics.trust)
+        .maybe("reliability", metrics.reliability)
+        .with("finished", metrics.finished)
+        .with("failed", metrics.failed)
+        .with("rejected", metrics.rejected)
+}
+
+pub(super) fn bill(Metrics { bill, .. }: &Metrics) -> Entries<'static> {
+    Entries::new()
+        .with("work", bill.work.0)
+        .with("boot", bill.boot.0)
+        .with("idle", bill.idle.0)
+        .with("rounding", bill.rounding.0)
+        .with("transfer", bill.transfer.0)
+}
+
+const COLUMNS: [&str; 10] =
+    ["id", "state", "machine", "start_s", "finish_s", "devices", "reason", "offer", "lease_start_s", "lease_end_s"];
+
+/// A schedule with the names of its machines.
+pub(super) struct Rows<'a> {
+    problem: &'a Problem,
+    schedule: &'a Schedule,
+    names: Cow<'a, [String]>,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(problem: &'a Problem, schedule: &'a Schedule, names: Option<&'a [String]>) -> Self {
+        Self { problem, schedule, names: names.map_or_else(|| schedule.machine_names(problem).into(), Cow::from) }
+    }
+
+    fn name(&self, machine: MachineId) -> &str {
+        self.names.get(machine.index()).map_or("", String::as_str)
+    }
+
+    fn with_lease<'e>(&'e self, entries: Entries<'e>, lease: Lease) -> Entries<'e> {
+        let entries = entries.with("offer", self.problem.spec(lease.kind).name());
+        entries.with("lease_start_s", lease.start.0).with("lease_end_s", lease.end.0)
+    }
+
+    pub(super) fn leases(&self) -> impl Iterator<Item = Entries<'_>> {
+        self.schedule.leases().map(|(machine, lease)| {
+            let spec = self.problem.spec(lease.kind);
+            self.with_lease(Entries::new().with("name", self.name(machine)), lease)
+                .maybe("site", spec.site())
+                .with("price_per_hour", spec.price_per_hour().0)
+                .maybe("cost", self.problem.offer(lease.kind).map(|offer| offer.price(lease.end - lease.start).0))
+        })
+    }
+
+    /// The tasks in input order, each with its row unless the schedule says nothing of it.
+    fn task_rows(&self) -> impl Iterator<Item = (TaskId, Entries<'_>)> {
+        self.problem.tasks().filter_map(|task| {
+            let entries = Entries::new().with("id", self.problem.task(task).id());
+            let entries = match self.schedule.outcome(task) {
+                Outcome::Finished(slot) => entries
+                    .with("state", "finished")
+                    .with("machine", self.name(slot.machine))
+                    .with("start_s", slot.start.0)
+                    .with("finish_s", slot.finish.0)
+                    .list("devices", self.schedule.devices(task).iter().copied()),
+                Outcome::Rejected(reason) => entries.with("state", "rejected").with("reason", reason),
+                Outcome::Failed(reason) => entries.with("state", "failed").with("reason", reason),
+                _ => return None,
+            };
+            Some((task, entries))
+        })
+    }
+
+    pub(super) fn tasks(&self) -> impl Iterator<Item = Entries<'_>> {
+        self.task_rows().map(|(_, entries)| entries)
+    }
+
+    /// A row for each task, with its lease if it has one, and then a row for each lease that runs nothing.
+    pub(super) fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut write = |mut entries: Entries<'_>| {
+            let mut take =
+                |key| entries.0.iter().position(|entry| entry.0 == key).map(|at| entries.0.swap_remove(at).1);
+            row(&COLUMNS.map(|key| take(key).unwrap_or(Value::Null)), out)
+        };
+        let mut is_used = vec![false; self.schedule.machines().len()];
+        for (task, entries) in self.task_rows() {
+            let machine = self.schedule.slot(task).map(|slot| slot.machine);
+            machine.and_then(|machine| is_used.get_mut(machine.index())).into_iter().for_each(|used| *used = true);
+            let lease = machine.and_then(|machine| self.schedule.lease(machine));
+            write(lease.into_iter().fold(entries, |entries, lease| self.with_lease(entries, lease)))?;
+        }
+        let mut idle = self.schedule.leases().filter(|(machine, _)| !is_used[machine.index()]);
+        idle.try_for_each(|(machine, lease)| {
+            write(self.with_lease(Entries::new().with("machine", self.name(machine)), lease))
+        })
+    }
+}
+
+pub(super) fn csv_header(out: &mut dyn Write) -> io::Result<()> {
+    row(&COLUMNS.map(Value::from), out)
+}
