@@ -62,6 +62,11 @@ const WORKLOADS: &[Builtin<Workload>] = &[
     generated!("fork-join", 100, "Three rounds of parallel work between barriers"),
     generated!("layered", 100, "A random graph in ten layers"),
     generated!("mapreduce", 40, "36 maps that shuffle to 4 reduces"),
+    Builtin {
+        name: "mapreduce-small",
+        description: "A MapReduce job small enough to solve exactly (6 tasks)",
+        make: || Generator::named("mapreduce")?.generate(&[("tasks", "6")], 0),
+    },
     generated!("two-phase", 60, "30 jobs that each pre-process and then process"),
     generated!("bag", 100, "Independent tasks of about a minute"),
 ];
