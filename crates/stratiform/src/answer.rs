@@ -68,7 +68,7 @@ impl Answer {
         Self::with_violations(problem, goal, plans, Vec::new())
     }
 
-    /// As [`new`](Self::new), for a schedule in which violations were found while it was read.
+    /// As [`new`](Self::new), for a stored schedule. Any violations given are listed in place of the checker's own.
     pub fn with_violations(
         problem: &Problem,
         goal: &Goal,
@@ -85,10 +85,9 @@ impl Answer {
                 // It names things that the problem lacks, so it cannot even be measured.
                 *schedule = Schedule::new(problem);
             }
-            let is_known = |new: &Violation| {
-                new.task.is_some() && violations.iter().any(|old| (old.task, old.kind) == (new.task, new.kind))
-            };
-            violations.extend(found.into_iter().filter(|new| !is_known(new)).collect::<Vec<_>>());
+            if violations.is_empty() {
+                violations = found;
+            }
         }
         let measured = schedules.into_iter().map(|schedule| (Metrics::new(problem, &schedule), schedule));
         let (points, chosen) = front(goal, measured.map(|(metrics, schedule)| (schedule, metrics)).collect());
@@ -105,8 +104,9 @@ impl Answer {
 
     fn judge(&mut self, problem: &Problem, goal: &Goal, proven: Option<f64>) {
         let metrics = self.metrics().clone();
-        let missed: Vec<_> =
+        let mut missed: Vec<_> =
             goal.missed(&metrics).map(|(objective, limit)| describe_miss(objective, limit, &metrics)).collect();
+        missed.extend((metrics.finished == 0 && problem.tasks().len() > 0).then(|| "finishes no task".to_owned()));
         // Bounds speak of schedules that finish every task.
         if metrics.finished == problem.tasks().len() {
             let limits = if missed.is_empty() { goal.clone() } else { Goal::default() };

@@ -1,8 +1,8 @@
-//! Which heuristics `auto` starts from.
+//! Which heuristics `auto` and `memetic` start from.
 
 use crate::heuristics::{Cpop, Heft, MaxMin, MinMin, Peft, Sufferage};
-use crate::metaheur;
-use crate::model::{Card, Catalogued, Error, Goal, Planner, Plans, Problem, Run, Settings};
+use crate::metaheur::{self, Memetic};
+use crate::model::{Algorithm, Card, Catalogued, Error, Goal, Planner, Plans, Problem, Run, Settings};
 
 /// The best that we have for any problem and goal.
 ///
@@ -55,6 +55,23 @@ impl Planner for Auto {
         run.start();
         metaheur::Auto::default().with_seeds(seeds(problem)).plan(problem, goal, run)
     }
+}
+
+/// `memetic`, with the heuristics that suit each problem as its seeds.
+struct SeededMemetic(Settings);
+
+impl Planner for SeededMemetic {
+    fn plan(&self, problem: &Problem, goal: &Goal, run: &mut Run) -> Result<Plans, Error> {
+        Memetic::from_settings(&self.0).with_seeds(seeds(problem)).plan(problem, goal, run)
+    }
+}
+
+/// Gives a table entry its seeds, if it takes any.
+pub(crate) fn seeded(algorithm: Algorithm<dyn Planner>) -> Algorithm<dyn Planner> {
+    if algorithm.card().name != Memetic::CARD.name {
+        return algorithm;
+    }
+    Algorithm::new(Memetic::CARD, |settings| Box::new(SeededMemetic(settings.clone())) as Box<dyn Planner>)
 }
 
 impl Catalogued for Auto {

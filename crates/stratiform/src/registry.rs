@@ -41,7 +41,10 @@ impl Registry {
             #[cfg(feature = "metaheur")]
             crate::metaheur::planners(),
         ];
-        Self { planners: tables.concat() }
+        let planners = tables.into_iter().flatten();
+        #[cfg(all(feature = "heuristics", feature = "metaheur"))]
+        let planners = planners.map(crate::auto::seeded);
+        Self { planners: planners.collect() }
     }
 
     /// Adds a planner of your own. Fails if its name is taken.
