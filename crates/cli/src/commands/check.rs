@@ -1,0 +1,46 @@
+//! `stratiform check`.
+
+use std::path::PathBuf;
+
+use stratiform::Answer;
+
+use super::{document, timed};
+use crate::messages::{Failure, warn};
+use crate::options::{Aim, Inputs, Reading, Results};
+use crate::{Exit, summary};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The schedule: a result document, or a CSV with id, machine, start_s and finish_s
+    #[arg(long, short, value_name = "FILE")]
+    schedule: PathBuf,
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    aim: Aim,
+    #[command(flatten)]
+    results: Results,
+}
+
+pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
+    let output = args.results.prepare(&args.inputs.paths(Some(&args.schedule))?)?;
+    let (read, read_time) = timed(|| {
+        let joined = args.inputs.read(args.aim.margin)?;
+        let stored = args.inputs.reading.reader().schedule(Reading::source(&args.schedule), joined.problem())?;
+        Ok::<_, Failure>((joined, stored))
+    });
+    let (joined, stored) = read?;
+    warn(stored.warnings());
+    let (problem, goal) = (joined.problem(), args.aim.goal()?);
+    goal.validate(problem)?;
+    let (answer, check_time) =
+        timed(|| Answer::with_violations(problem, &goal, stored.schedule().clone(), stored.check(problem)));
+    let result = document(&joined, &goal, &answer)
+        .with_machine_names(stored.machine_names())
+        .with_violations(answer.violations())
+        .with_timing("read", read_time)
+        .with_timing("check", check_time);
+    output
+        .write(result, || summary::schedule(&joined, &goal, &answer, &format!("from {}", args.schedule.display())))?;
+    Ok(answer.status().into())
+}

@@ -1,0 +1,138 @@
+//! `stratiform list`.
+
+use serde_json::{Value, json};
+use stratiform::Registry;
+use stratiform::env::{Generator, builtin};
+use stratiform::model::internal::did_you_mean;
+use stratiform::model::{Card, Objective, Parameter};
+
+use crate::Exit;
+use crate::messages::{Failure, print};
+use crate::summary::columns;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// An algorithm or a generator to show in full
+    name: Option<String>,
+    /// Print JSON instead
+    #[arg(long)]
+    json: bool,
+}
+
+/// An algorithm, under a command that takes it.
+struct Entry {
+    command: &'static str,
+    card: Card,
+    /// The arguments of its example, if its card gives none.
+    usual: &'static [&'static str],
+}
+
+fn entries() -> Vec<Entry> {
+    let registry = Registry::standard();
+    let usual = &["builtin:montage", "--platform", "builtin:single"];
+    registry.planners().iter().map(|planner| Entry { command: "plan", card: *planner.card(), usual }).collect()
+}
+
+impl Entry {
+    fn example(&self) -> Vec<&'static str> {
+        let arguments = if self.card.example.is_empty() { self.usual } else { self.card.example };
+        [&[self.command], arguments, &["--algorithm", self.card.name]].concat()
+    }
+
+    fn json(&self) -> Value {
+        let card = &self.card;
+        json!({
+            "name": card.name, "command": self.command, "family": card.family, "summary": card.summary,
+            "source": card.source, "fidelity": card.fidelity.to_string(), "needs": card.needs,
+            "complexity": card.complexity, "crate": card.package, "parameters": parameters_json(card.parameters),
+            "example": self.example(),
+        })
+    }
+
+    fn text(&self) -> String {
+        let card = &self.card;
+        let facts = [
+            ["Source", &format!("{} ({})", card.source, card.fidelity)],
+            ["Needs", card.needs],
+            ["Time", card.complexity],
+            ["Example", &format!("stratiform {}", self.example().join(" "))],
+        ];
+        let heading = format!("{} ({}, {})", card.name, self.command, card.family);
+        format!("{heading}\n{}\n\n{}{}", card.summary, columns(facts), parameters_text(card.parameters))
+    }
+}
+
+fn parameters_json(parameters: &[Parameter]) -> Value {
+    let one = |parameter: &Parameter| {
+        let default = parameter.default_text();
+        let default = serde_json::from_str(&default).unwrap_or(Value::String(default));
+        json!({"name": parameter.name, "default": default, "range": parameter.range.to_string(), "help": parameter.help})
+    };
+    parameters.iter().map(one).collect()
+}
+
+fn parameters_text(parameters: &[Parameter]) -> String {
+    let row = |p: &Parameter| [format!("--set {}={}", p.name, p.default_text()), format!("{} ({})", p.help, p.range)];
+    if parameters.is_empty() { String::new() } else { format!("\n{}", columns(parameters.iter().map(row))) }
+}
+
+fn overview(entries: &[Entry]) -> String {
+    let mut text = String::new();
+    for entries in entries.chunk_by(|a, b| a.command == b.command) {
+        let mut families: Vec<(&str, Vec<&str>)> = Vec::new();
+        for Entry { card, .. } in entries {
+            match families.iter_mut().find(|family| family.0 == card.family) {
+                Some(family) => family.1.push(card.name),
+                None => families.push((card.family, vec![card.name])),
+            }
+        }
+        let rows = families.iter().map(|(family, names)| [format!("  {family}"), names.join(", ")]);
+        text += &format!("Algorithms for {} (--algorithm NAME)\n{}\n", entries[0].command, columns(rows));
+    }
+    let workloads =
+        builtin::workloads().iter().map(|known| [format!("  builtin:{}", known.name()), known.description().into()]);
+    let platforms =
+        builtin::platforms().iter().map(|known| [format!("  builtin:{}", known.name()), known.description().into()]);
+    let generators = Generator::all().iter().map(|known| [format!("  {}", known.name()), known.description().into()]);
+    text += &format!(
+        "Workloads\n{}\nPlatforms\n{}\nGenerators\n{}",
+        columns(workloads),
+        columns(platforms),
+        columns(generators)
+    );
+    text + "\n`stratiform list NAME` shows an algorithm or a generator in full.\n"
+}
+
+pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
+    let (all, is_wanted) =
+        (entries(), |name| args.name.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(name)));
+    let entries: Vec<_> = all.iter().filter(|entry| is_wanted(entry.card.name)).collect();
+    let generators: Vec<_> = Generator::all().iter().filter(|generator| is_wanted(generator.name())).collect();
+    if let Some(name) = args.name.as_ref().filter(|_| entries.is_empty() && generators.is_empty()) {
+        let names = all.iter().map(|entry| entry.card.name).chain(Generator::all().iter().map(Generator::name));
+        return Err(Failure::Usage(format!(
+            "there is no algorithm or generator called `{name}`{}",
+            did_you_mean(name, names)
+        )));
+    }
+    let text = if args.json {
+        let named = |name: &str, description: &str| json!({"name": name, "description": description});
+        let generator = |g: &&Generator| json!({"name": g.name(), "description": g.description(), "parameters": parameters_json(g.parameters())});
+        let document = json!({
+            "algorithms": entries.iter().map(|entry| entry.json()).collect::<Value>(),
+            "generators": generators.iter().map(generator).collect::<Value>(),
+            "workloads": builtin::workloads().iter().map(|known| named(known.name(), known.description())).collect::<Value>(),
+            "platforms": builtin::platforms().iter().map(|known| named(known.name(), known.description())).collect::<Value>(),
+            "objectives": Objective::ALL.iter().map(|objective| objective.name()).collect::<Value>(),
+        });
+        format!("{document:#}\n")
+    } else if args.name.is_some() {
+        let generator = |g: &&Generator| {
+            format!("{} (generate)\n{}\n{}", g.name(), g.description(), parameters_text(g.parameters()))
+        };
+        entries.iter().map(|entry| entry.text()).chain(generators.iter().map(generator)).collect::<Vec<_>>().join("\n")
+    } else {
+        overview(&all)
+    };
+    print(&text).map(|()| Exit::Success)
+}

@@ -1,0 +1,82 @@
+//! The `stratiform` command. Only this crate prints, reads the clock, takes Ctrl-C and picks exit codes.
+
+mod commands;
+mod interrupt;
+mod messages;
+mod options;
+mod progress;
+mod summary;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use commands::{check, completions, convert, generate, list, plan, schema};
+use messages::Failure;
+use stratiform::Status;
+
+/// Decides where and when work runs on cloud and edge machines. Every answer is checked, and comes with a proven gap.
+#[derive(Debug, Parser)]
+#[command(name = "stratiform", version, max_term_width = 110, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Wherever a file goes, builtin:NAME is a built-in one and - is standard input. Try:
+  stratiform plan builtin:montage --platform builtin:single
+  stratiform plan builtin:inspiral --platform builtin:multi-cloud --minimize cost --deadline 1h";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Decide ahead of time where and when each task runs
+    Plan(Box<plan::Args>),
+    /// Validate and score anyone's schedule
+    Check(Box<check::Args>),
+    /// Show the algorithms, built-in inputs and generators, or one of them in full
+    List(list::Args),
+    /// Draw a seeded workload of any size
+    Generate(generate::Args),
+    /// Write a workload or a platform in another format, or a built-in one to edit
+    Convert(Box<convert::Args>),
+    /// Print a JSON Schema of workload or platform files, for editors
+    Schema(schema::Args),
+    /// Print completions for a shell
+    Completions(completions::Args),
+}
+
+/// How a command that produced its output ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Success = 0,
+    /// No answer meets the limits, or a schedule breaks the rules.
+    NoAnswer = 1,
+    BadInput = 2,
+    Interrupted = 130,
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        if status.is_success() { Self::Success } else { Self::NoAnswer }
+    }
+}
+
+fn run(command: Command) -> Result<Exit, Failure> {
+    match command {
+        Command::Plan(args) => plan::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::List(args) => list::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Schema(args) => schema::run(&args),
+        Command::Completions(args) => completions::run(&args),
+    }
+}
+
+fn main() -> ExitCode {
+    let exit = run(Cli::parse().command).unwrap_or_else(|failure| {
+        failure.report();
+        Exit::BadInput
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,46 @@
+//! A workload and its platforms.
+
+use std::path::PathBuf;
+
+use stratiform::formats::Joined;
+use stratiform::model::{Seconds, Workload};
+
+use super::Reading;
+use crate::messages::{Failure, warn};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Inputs {
+    /// The tasks: TOML, JSON, a table, WfFormat, DAX, DOT, STG, a time matrix, or builtin:NAME
+    workload: PathBuf,
+    /// The machines: TOML, JSON, a table, a price list, or builtin:NAME. Several are merged
+    #[arg(long, short, value_name = "FILE")]
+    platform: Vec<PathBuf>,
+    /// Treat every task as submitted at time 0
+    #[arg(long)]
+    ignore_releases: bool,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+}
+
+impl Inputs {
+    /// These files and one more, none of which an output may replace.
+    pub(crate) fn paths<'a>(&'a self, other: Option<&'a PathBuf>) -> Result<Vec<&'a PathBuf>, Failure> {
+        let paths: Vec<_> = std::iter::once(&self.workload).chain(&self.platform).chain(other).collect();
+        Reading::ensure_one_stream(&paths).map(|()| paths)
+    }
+
+    /// Reads and joins them, with run times padded by a share, and shows the warnings.
+    pub(crate) fn read(&self, margin: Option<f64>) -> Result<Joined, Failure> {
+        let adjust = |mut workload: Workload| {
+            if self.ignore_releases {
+                workload = workload.map_tasks(|task| task.with_release(Seconds::ZERO));
+            }
+            margin.into_iter().fold(workload, |workload, share| workload.scaled(1.0 + share))
+        };
+        let workload = self.reading.workload(&self.workload)?.map_workload(adjust);
+        let platforms = self.platform.iter().map(|path| self.reading.platform(path));
+        let joined = Joined::new(workload, platforms.collect::<Result<Vec<_>, _>>()?)?;
+        warn(joined.warnings());
+        Ok(joined)
+    }
+}

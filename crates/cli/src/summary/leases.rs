@@ -1,0 +1,65 @@
+//! The shopping list and the bill.
+
+use std::collections::BTreeMap;
+
+use stratiform::model::{Bill, KindId, Lease, Money, Problem, Schedule, Seconds};
+
+use super::columns;
+
+/// Beyond this many lines, the leases of an offer share one.
+const MOST_LINES: usize = 12;
+
+/// What to rent, how many, and from when to when. Empty if nothing is leased.
+pub(super) fn shopping_list(problem: &Problem, schedule: &Schedule) -> String {
+    let grouped = |by_time: bool| {
+        let mut groups: BTreeMap<(KindId, [u64; 2]), Vec<Lease>> = BTreeMap::new();
+        for (_, lease) in schedule.leases() {
+            let times = [lease.start, lease.end].map(|time| if by_time { time.0.round() as u64 } else { 0 });
+            groups.entry((lease.kind, times)).or_default().push(lease);
+        }
+        groups.into_values().collect::<Vec<_>>()
+    };
+    let groups = Some(grouped(true)).filter(|groups| groups.len() <= MOST_LINES).unwrap_or_else(|| grouped(false));
+    let header = ["Rent", "Type", "Site", "From", "To", "Cost"].map(String::from);
+    let rows = groups.iter().map(|leases| row(problem, leases));
+    if groups.is_empty() { String::new() } else { format!("\n{}", columns(std::iter::once(header).chain(rows))) }
+}
+
+fn row(problem: &Problem, leases: &[Lease]) -> [String; 6] {
+    let (spec, offer) = (problem.spec(leases[0].kind), problem.offer(leases[0].kind));
+    let range = |time: fn(&Lease) -> Seconds| {
+        let ends = [Seconds::min, Seconds::max].map(|pick| leases.iter().map(time).reduce(pick).unwrap_or_default());
+        if (ends[1] - ends[0]).0 < 1.0 { ends[1].to_string() } else { format!("{} … {}", ends[0], ends[1]) }
+    };
+    let cost: Money = leases.iter().filter_map(|lease| Some(offer?.price(lease.end - lease.start))).sum();
+    let (site, name) = (spec.site().unwrap_or("-"), spec.name());
+    let name = name.strip_prefix(site).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name);
+    let size = [
+        spec.capacity().cores().map(|cores| format!("{cores} cores")),
+        spec.capacity().memory().map(|memory| memory.to_string()),
+    ];
+    let size = size.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let kind = if size.is_empty() { name.to_owned() } else { format!("{name} ({size})") };
+    [
+        format!("{} ×", leases.len()),
+        kind,
+        site.to_owned(),
+        range(|lease| lease.start),
+        range(|lease| lease.end),
+        cost.to_string(),
+    ]
+}
+
+/// The items of a bill, if there is more than one.
+pub(super) fn itemised(bill: &Bill) -> Option<String> {
+    let items = [
+        ("work", bill.work),
+        ("boot", bill.boot),
+        ("idle", bill.idle),
+        ("rounding", bill.rounding),
+        ("transfer", bill.transfer),
+    ];
+    let items: Vec<_> =
+        items.iter().filter(|item| item.1 > bill.total() * 1e-9).map(|(name, cost)| format!("{name} {cost}")).collect();
+    (items.len() > 1).then(|| items.join(" + "))
+}

@@ -1,0 +1,119 @@
+//! The summary of a judged schedule.
+
+use stratiform::formats::Joined;
+use stratiform::model::internal::rounded;
+use stratiform::model::{Goal, Joules, Metrics, Money, Objective, Seconds};
+use stratiform::{Answer, Status};
+
+use super::leases::{itemised, shopping_list};
+use super::{columns, counted, percent};
+use crate::messages::printable;
+
+/// The most violations, and the most points of a front, that are shown.
+const MOST_ROWS: usize = 12;
+
+/// `origin` says where the schedule came from.
+pub(crate) fn schedule(joined: &Joined, goal: &Goal, answer: &Answer, origin: &str) -> String {
+    let (problem, schedule) = (joined.problem(), answer.schedule());
+    let mut machines: Vec<_> = schedule.slots().map(|(_, slot)| slot.machine).collect();
+    machines.sort_unstable();
+    machines.dedup();
+    let size = format!("{} on {}", counted(problem.tasks().len(), "task"), counted(machines.len(), "machine"));
+    let mut text = format!("{size}, {}\n", printable(origin));
+    if answer.status() == Status::Invalid {
+        let violations = answer.violations();
+        text += &format!("\nInvalid: {}\n", counted(violations.len(), "violation"));
+        text += &columns(
+            violations.iter().take(MOST_ROWS).map(|violation| [format!("  {}", violation.kind), violation.to_string()]),
+        );
+        return text + if violations.len() > MOST_ROWS { "  … --json lists more\n" } else { "" };
+    }
+    text += &format!("\n{}{}{}", columns(figures(goal, answer)), front(goal, answer), shopping_list(problem, schedule));
+    let notes: String =
+        answer.notes().iter().chain(joined.notes()).map(|note| format!("{}\n", printable(note))).collect();
+    if notes.is_empty() { text } else { format!("{text}\n{notes}") }
+}
+
+/// A value of an objective, with its unit.
+fn words(objective: Objective, value: f64) -> String {
+    match objective {
+        Objective::Makespan | Objective::FlowTime | Objective::Tardiness => Seconds(value).to_string(),
+        Objective::Cost => Money(value).to_string(),
+        Objective::Energy => Joules(value).to_string(),
+        Objective::Carbon if value >= 1000.0 => format!("{} kg CO₂", rounded(value / 1000.0)),
+        Objective::Carbon => format!("{} g CO₂", rounded(value)),
+        Objective::Utilisation => percent(value),
+        Objective::Throughput => format!("{} tasks/s", rounded(value)),
+        Objective::Reliability => format!("{value:.6}"),
+        _ => rounded(value),
+    }
+}
+
+fn title(objective: Objective) -> String {
+    let name = objective.name().replace('-', " ").replace("qos", "QoS");
+    name[..1].to_uppercase() + &name[1..]
+}
+
+fn figures(goal: &Goal, answer: &Answer) -> Vec<[String; 2]> {
+    let metrics = answer.metrics();
+    let is_asked = |objective| goal.terms().iter().copied().chain(goal.limits()).any(|term| term.0 == objective);
+    let is_shown = |objective| match objective {
+        Objective::Cost => metrics.cost > Money::ZERO,
+        Objective::Makespan
+        | Objective::Energy
+        | Objective::Carbon
+        | Objective::Tardiness
+        | Objective::Qos
+        | Objective::Trust => true,
+        _ => false,
+    };
+    let figure = |&objective: &Objective| {
+        let value = metrics.get(objective).filter(|_| is_asked(objective) || is_shown(objective))?;
+        Some([title(objective), format!("{}{}", words(objective, value), remark(objective, goal, metrics))])
+    };
+    let mut rows: Vec<_> = Objective::ALL.iter().filter_map(figure).collect();
+    if metrics.rejected + metrics.failed > 0 {
+        rows.push(["Unfinished".into(), format!("{} rejected, {} failed", metrics.rejected, metrics.failed)]);
+    }
+    if let Some(bound) = answer.bound().filter(|_| answer.status().is_success()) {
+        let (name, lower) = (bound.objective.name().replace('-', " "), words(bound.objective, bound.lower));
+        let gap = match answer.gap() {
+            Some(0.0) => format!("none: no schedule has a lower {name}"),
+            Some(gap) => format!("at most {} above the best possible {name}, which is {lower} or more", percent(gap)),
+            None => format!("unknown: the best possible {name} may be 0"),
+        };
+        rows.push(["Gap".into(), gap]);
+        rows.extend((bound.lower > 0.0).then(|| ["Limited by".into(), bound.cause.clone()]));
+    }
+    let verdict = answer.reason().map_or("the checker found no fault".to_owned(), str::to_owned);
+    rows.push(["Status".into(), format!("{}: {verdict}", answer.status().name().replace('-', " "))]);
+    rows
+}
+
+/// What there is to add to a figure: its parts, and its limit.
+fn remark(objective: Objective, goal: &Goal, metrics: &Metrics) -> String {
+    let parts = match objective {
+        Objective::Cost => itemised(&metrics.bill).map(|items| format!(" = {items}")),
+        Objective::Tardiness => Some(format!(" in {}", counted(metrics.late, "late task"))),
+        _ => None,
+    };
+    let limit = goal
+        .limits()
+        .find(|limit| limit.0 == objective)
+        .map(|(_, limit)| format!(" (limit {})", words(objective, limit)));
+    parts.unwrap_or_default() + &limit.unwrap_or_default()
+}
+
+/// Evenly spread points of the front, with its ends and its knee.
+fn front(goal: &Goal, answer: &Answer) -> String {
+    let count = answer.front().len();
+    let objectives = || goal.terms().iter().map(|term| term.0);
+    let rows = answer.front().enumerate().filter_map(|(index, (schedule, metrics))| {
+        let is_knee = std::ptr::eq(schedule, answer.schedule());
+        let values = objectives().map(|objective| words(objective, metrics.get(objective).unwrap_or_default()));
+        let is_shown = is_knee || index + 1 == count || index.is_multiple_of(count.div_ceil(MOST_ROWS));
+        is_shown.then(|| values.chain(is_knee.then(|| "the knee, shown above".to_owned())).collect::<Vec<_>>())
+    });
+    let table = columns(std::iter::once(objectives().map(title).collect()).chain(rows));
+    if count == 0 { String::new() } else { format!("\nThe front has {}\n{table}", counted(count, "point")) }
+}
