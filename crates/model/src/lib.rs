@@ -79,6 +79,7 @@ pub use workload::{Edge, Expectation, Neighbour, Relation, Task, Tenant, TimeMat
 pub mod internal {
     pub use crate::bound::{Partition, cheapest_partition, machine_weights};
     pub use crate::error::{did_you_mean, nearest};
+    pub use crate::online::Held;
     pub use crate::plan::{crowding, dominates, knee, non_dominated};
     pub use crate::units::rounded;
 }

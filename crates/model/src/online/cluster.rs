@@ -148,6 +148,14 @@ impl Cluster {
         self.timers.peek().map(|timer| Seconds(f64::from_bits(timer.0.0)))
     }
 
+    /// Whether anything has happened, or is due, that the policy has not heard of.
+    #[inline]
+    pub fn has_news(&self) -> bool {
+        !self.events.is_empty()
+            || self.actions.len() > self.reported
+            || self.next_wake().is_some_and(|time| time <= self.now)
+    }
+
     /// Takes in a task, with the earlier tasks that it waits for and the data that each sends it.
     pub fn submit(&mut self, task: &Task, parents: &[(TaskId, Bytes)]) -> Result<TaskId, Error> {
         task.validate()?;
@@ -353,10 +361,8 @@ impl Cluster {
         let kind = self.add_kind(spec.clone(), None);
         for _ in 0..spec.count() {
             let machine = self.add_node(kind, spec.busy_until());
-            let mut blocked = 0..spec.capacity().devices() as u32;
-            for (entry, (demand, until)) in spec.running().enumerate() {
-                let devices: Vec<u32> = blocked.by_ref().take(demand.devices().0).collect();
-                self.nodes[machine.index()].held.change(&spec, demand, &devices, true);
+            let devices = self.nodes[machine.index()].held.take_running(&spec);
+            for (entry, ((_, until), devices)) in spec.running().zip(devices).enumerate() {
                 self.set_timer(until, Timer::Vacate(machine, entry, devices));
             }
             if spec.busy_until() > self.now {

@@ -13,7 +13,7 @@ mod view;
 pub use cluster::Cluster;
 pub use event::{Action, Event, Refusal};
 pub use job::TaskState;
-pub use node::MachineState;
+pub use node::{Held, MachineState};
 pub use turn::Turn;
 
 use crate::algorithm::{Algorithm, Catalogued};

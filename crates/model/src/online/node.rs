@@ -54,7 +54,7 @@ pub(super) struct Node {
 
 /// What tasks, and work that ran before them, hold of one machine.
 #[derive(Clone, Debug)]
-pub(super) struct Held {
+pub struct Held {
     holders: usize,
     cores: u64,
     memory: u64,
@@ -65,10 +65,22 @@ pub(super) struct Held {
 }
 
 impl Held {
-    pub(super) fn new(spec: &Machine) -> Self {
+    /// An empty machine.
+    pub fn new(spec: &Machine) -> Self {
         let capacity = spec.capacity();
         let devices = (0..capacity.devices()).map(|device| capacity.device(device)).collect();
         Self { holders: 0, cores: 0, memory: 0, devices, named: capacity.named().map(|(_, amount)| amount).collect() }
+    }
+
+    /// Takes the room of the work that already runs on a machine, and returns the devices of each piece.
+    pub fn take_running(&mut self, spec: &Machine) -> Vec<Vec<u32>> {
+        let mut blocked = 0..spec.capacity().devices() as u32;
+        let take = |(demand, _): (&Demand, Seconds)| {
+            let devices: Vec<u32> = blocked.by_ref().take(demand.devices().0).collect();
+            self.change(spec, demand, &devices, true);
+            devices
+        };
+        spec.running().map(take).collect()
     }
 
     /// How much of a resource is free; `u64::MAX` where there is no limit.
@@ -93,8 +105,9 @@ impl Held {
             .map(|resource| if is_taken { 0 } else { self.free(spec, resource).saturating_add(1) })
     }
 
+    /// Whether there is room for a demand.
     #[inline]
-    pub(super) fn fits(&self, spec: &Machine, demand: &Demand) -> bool {
+    pub fn fits(&self, spec: &Machine, demand: &Demand) -> bool {
         let (room, (count, share)) = (self.room(spec), demand.devices());
         let has_extras = || {
             self.devices.iter().filter(|&&free| free >= share).count() >= count
@@ -105,8 +118,17 @@ impl Held {
             && (!demand.is_exotic() || has_extras())
     }
 
+    /// Whether these are as many different devices as a demand takes, each with room for it.
+    pub fn fits_devices(&self, demand: &Demand, devices: &[u32]) -> bool {
+        let (count, share) = demand.devices();
+        let has_room = |(at, device): (usize, &u32)| {
+            self.devices.get(*device as usize).is_some_and(|&free| free >= share) && !devices[..at].contains(device)
+        };
+        devices.len() == count && devices.iter().enumerate().all(has_room)
+    }
+
     /// The fullest devices that have room for a demand.
-    pub(super) fn choose_devices(&self, demand: &Demand) -> Vec<u32> {
+    pub fn choose_devices(&self, demand: &Demand) -> Vec<u32> {
         let (count, share) = demand.devices();
         let mut devices: Vec<u32> =
             (0..self.devices.len() as u32).filter(|&at| self.devices[at as usize] >= share).collect();
@@ -117,7 +139,7 @@ impl Held {
 
     /// Takes a demand that fits, or gives one back.
     #[inline]
-    pub(super) fn change(&mut self, spec: &Machine, demand: &Demand, devices: &[u32], is_taken: bool) {
+    pub fn change(&mut self, spec: &Machine, demand: &Demand, devices: &[u32], is_taken: bool) {
         let add = |held: u64, amount: u64| if is_taken { held.wrapping_add(amount) } else { held.wrapping_sub(amount) };
         let subtract =
             |free: u64, amount: u64| if is_taken { free.saturating_sub(amount) } else { free.saturating_add(amount) };

@@ -265,8 +265,9 @@ impl Problem {
     }
 
     /// How long a task would take on a kind of machine, whether or not the rules let it run there.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn duration(&self, task: TaskId, kind: KindId) -> Option<Seconds> {
+    pub fn duration(&self, task: TaskId, kind: KindId) -> Option<Seconds> {
         self.times
             .own(&self.workload, task, kind)
             .or_else(|| self.task(task).work().map(|work| Seconds(work / self.kinds[kind.index()].speed)))

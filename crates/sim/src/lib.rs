@@ -1,0 +1,46 @@
+//! Stratiform's simulator. It runs an online [`Policy`](model::Policy), or replays a plan, from event to event: no
+//! tick changes a result. Transfers contend for the network, and on request run times vary and machines fail.
+//!
+//! A [`Simulation`] gives a [`Report`] of one run, or the [`Risk`] over many. [`Batched`] makes a policy of any
+//! planner, and [`Simulated`] a planner of any policy.
+//!
+//! ```
+//! use stratiform_sim::Simulation;
+//! use stratiform_sim::model::*;
+//!
+//! let workload = (0..8).map(|i| Task::new(format!("t{i}")).with_runtime(Seconds(100.0))).collect();
+//! let problem = Problem::new(workload, Platform::new().with_machine(Machine::new("worker").with_count(4)))?;
+//! let mut builder = ScheduleBuilder::new(&problem)?;
+//! builder.complete()?;
+//! let plan = builder.finish()?;
+//!
+//! // Undisturbed, the plan holds.
+//! assert_eq!(Simulation::new(&problem).replay(&plan)?.metrics().makespan, Seconds(200.0));
+//!
+//! // If run times vary by a tenth, its slowest machine is usually late.
+//! let risk = Simulation::new(&problem).with_noise(0.1).risk(200, |mut run| run.replay(&plan))?;
+//! assert!(risk.on_time(Seconds(200.0)).share < 0.2 && risk.finish(0.95) < Seconds(250.0));
+//! # Ok::<(), Error>(())
+//! ```
+
+mod arrivals;
+mod batch;
+mod batched;
+mod conditions;
+mod online;
+mod record;
+mod replay;
+mod report;
+mod risk;
+mod simulated;
+mod simulation;
+mod world;
+
+pub use batched::Batched;
+pub use conditions::Contention;
+pub use record::{Change, Record};
+pub use report::Report;
+pub use risk::{Chance, Risk};
+pub use simulated::Simulated;
+pub use simulation::Simulation;
+pub use stratiform_model as model;

@@ -1,0 +1,59 @@
+//! A policy as a planner.
+
+use std::fmt;
+
+use crate::batch::without_machines;
+use crate::conditions::Contention;
+use crate::model::{Error, ErrorKind, Goal, Machine, Planner, Plans, Platform, Policy, Problem, Run, Sharing};
+use crate::simulation::Simulation;
+
+type Make = dyn Fn() -> Result<Box<dyn Policy>, Error> + Send + Sync;
+
+/// A planner whose plan is what a policy does, with an ideal network and nothing random. It does not aim at the goal.
+///
+/// No plan gives a machine more than it has cores for, so the policy finds no machine that shares its time.
+pub struct Simulated {
+    make: Box<Make>,
+}
+
+impl Simulated {
+    /// Takes the function that makes a fresh policy for each problem.
+    pub fn new(make: impl Fn() -> Result<Box<dyn Policy>, Error> + Send + Sync + 'static) -> Self {
+        Self { make: Box::new(make) }
+    }
+}
+
+/// The platform with every machine sharing space, unless it is so already.
+fn sharing_space(platform: &Platform) -> Option<Platform> {
+    let (machines, offers) = (platform.machines().iter(), platform.offers().iter());
+    machines
+        .clone()
+        .chain(offers.clone().map(|offer| offer.machine()))
+        .find(|spec| spec.sharing() != Sharing::Space)?;
+    let changed = |spec: &Machine| spec.clone().with_sharing(Sharing::Space);
+    let bare = without_machines(platform, platform.sites().iter());
+    let fixed = machines.map(changed).fold(bare, Platform::with_machine);
+    Some(offers.map(|offer| offer.clone().with_machine(changed(offer.machine()))).fold(fixed, Platform::with_offer))
+}
+
+impl Planner for Simulated {
+    fn plan(&self, problem: &Problem, _: &Goal, run: &mut Run) -> Result<Plans, Error> {
+        problem.ensure_runnable()?;
+        let changed =
+            sharing_space(problem.platform()).map(|platform| Problem::new(problem.workload().clone(), platform));
+        let changed = changed.transpose()?;
+        let simulation = Simulation::new(changed.as_ref().unwrap_or(problem));
+        let report = simulation.with_network(Contention::Ideal).with_seed(run.seed()).run(&mut *(self.make)()?)?;
+        run.count(1);
+        match report.cut_short() {
+            Some(reason) => Err(Error::new(ErrorKind::Unsupported, format!("the policy gives no plan: {reason}"))),
+            None => Ok(report.into_schedule().into()),
+        }
+    }
+}
+
+impl fmt::Debug for Simulated {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulated").finish_non_exhaustive()
+    }
+}

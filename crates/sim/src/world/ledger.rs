@@ -1,0 +1,123 @@
+//! What a schedule does not show, and the closing of a run's accounts.
+
+use std::collections::BTreeSet;
+
+use super::World;
+use crate::model::{
+    Error, Joules, KindId, Lease, MachineId, Metrics, Money, Outcome, Problem, Schedule, Seconds, Slot, Task, TaskId,
+};
+use crate::report::Report;
+
+#[derive(Debug, Default)]
+pub(super) struct Ledger {
+    /// Whether any task was stopped or dropped. If not, and nothing failed, the schedule tells the whole story.
+    pub(super) is_disturbed: bool,
+    /// The attempts that did not finish.
+    pub(super) waste: Vec<(TaskId, Slot)>,
+    /// The price of all data that was sent.
+    pub(super) transfers: Money,
+    pub(super) failures: usize,
+    /// The kind of a fixed machine that was down, from when and until when.
+    pub(super) outages: Vec<(KindId, f64, f64)>,
+    /// The leases that a failure ended.
+    pub(super) lost: BTreeSet<MachineId>,
+}
+
+impl World<'_> {
+    /// Ends the run now. `cut` is why any task is left unfinished.
+    pub(crate) fn close_accounts(mut self, cut: Option<String>) -> Result<Report, Error> {
+        let problem = self.problem;
+        if let Some(reason) = &cut {
+            for task in problem.tasks() {
+                if self.schedule.outcome(task) == Outcome::Missing {
+                    self.drop_task(task, self.is_running(task), reason);
+                }
+            }
+        }
+        let from_storage = self.tasks_fed_from_storage();
+        self.enter_leases();
+        let mut metrics = Metrics::new(problem, &self.schedule);
+        if self.ledger.is_disturbed || self.ledger.failures > 0 {
+            self.ledger.amend(problem, &self.schedule, &mut metrics)?;
+        }
+        let waste = self.ledger.waste.iter().map(|(_, slot)| slot.finish - slot.start);
+        Ok(Report {
+            metrics,
+            events: self.events,
+            machine_failures: self.ledger.failures,
+            wasted_attempts: waste.len(),
+            wasted_time: waste.sum(),
+            schedule: self.schedule,
+            cut,
+            conditions: self.conditions.clone(),
+            from_storage,
+        })
+    }
+
+    /// The tasks whose data may have outlived its lease: those that ran twice, or whose parent's lease was lost.
+    fn tasks_fed_from_storage(&self) -> BTreeSet<TaskId> {
+        let mut tasks: BTreeSet<_> = self.ledger.waste.iter().map(|wasted| wasted.0).collect();
+        if !self.ledger.lost.is_empty() {
+            let stranded = self.schedule.slots().filter(|(_, slot)| self.ledger.lost.contains(&slot.machine));
+            tasks.extend(stranded.flat_map(|(task, _)| self.problem.children(task)).map(|child| child.task));
+        }
+        tasks
+    }
+
+    /// Ends the leases that are still held, and puts them all in the schedule.
+    fn enter_leases(&mut self) {
+        let mut numbers: Vec<_> = self.problem.machines().collect();
+        for machine in (numbers.len()..self.hosts.len()).map(MachineId::new) {
+            let host = &self.hosts[machine.index()];
+            let lease = host
+                .requested
+                .map(|start| Lease::new(host.kind, Seconds(start), Seconds(host.ended.unwrap_or(self.now))));
+            if lease.is_some() && host.ended.is_none() {
+                self.give_back(machine);
+            }
+            numbers.push(lease.map_or(machine, |lease| self.schedule.add_lease(lease)));
+        }
+        // A replay that ended early has not requested all its leases, and the rest move up.
+        if self.schedule.machines().len() < numbers.len() {
+            let moved = |slot: Slot| Slot::new(numbers[slot.machine.index()], slot.start, slot.finish);
+            for (task, slot) in self.schedule.slots().collect::<Vec<_>>() {
+                self.schedule.set(task, moved(slot));
+            }
+            self.ledger.waste.iter_mut().for_each(|wasted| wasted.1 = moved(wasted.1));
+        }
+    }
+}
+
+impl Ledger {
+    /// Adds wasted work to the bill and the energy, by measuring a schedule in which every attempt is a task.
+    fn amend(&self, problem: &Problem, schedule: &Schedule, metrics: &mut Metrics) -> Result<(), Error> {
+        let mut end = metrics.makespan;
+        if !self.waste.is_empty() {
+            let attempts = schedule.slots().chain(self.waste.iter().copied());
+            let as_task = |(number, (task, _)): (usize, (TaskId, Slot))| {
+                Task::new(number.to_string()).with_work(0.0).with_demand(problem.task(task).demand().clone())
+            };
+            let all = Problem::new(attempts.clone().enumerate().map(as_task).collect(), problem.platform().clone())?;
+            let mut worked = Schedule::new(&all);
+            all.tasks().zip(attempts).for_each(|(task, (_, slot))| worked.set(task, slot));
+            schedule.leases().for_each(|(_, lease)| _ = worked.add_lease(lease));
+            let whole = Metrics::new(&all, &worked);
+            (metrics.bill, metrics.cost, end) = (whole.bill, whole.cost, whole.makespan);
+            (metrics.energy, metrics.carbon) = (whole.energy, whole.carbon);
+        }
+        // Sums in another order differ in the last bits, which is no waste.
+        let wasted_transfers = self.transfers - metrics.bill.transfer;
+        if wasted_transfers.0 > 1e-9 * self.transfers.0.abs() {
+            metrics.bill.transfer = self.transfers;
+            metrics.cost += wasted_transfers;
+        }
+        for &(kind, from, until) in &self.outages {
+            let idle = problem.spec(kind).power().map_or(0.0, |curve| curve.at(0.0).0);
+            let (saved, site) = (idle * (until.min(end.0) - from).max(0.0), problem.site(problem.site_of(kind)));
+            let grams = saved / 3.6e6 * site.pue() * site.carbon_intensity().unwrap_or(0.0);
+            metrics.energy = metrics.energy.map(|energy| Joules((energy.0 - saved).max(0.0)));
+            metrics.carbon = metrics.carbon.map(|carbon| (carbon - grams).max(0.0));
+        }
+        Ok(())
+    }
+}

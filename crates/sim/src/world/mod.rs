@@ -1,0 +1,209 @@
+//! What really happens: time, running tasks, transfers and failures. It decides nothing; a policy or a plan does.
+
+mod agenda;
+mod fluid;
+mod hosts;
+mod ledger;
+mod network;
+mod soonest;
+mod tasks;
+mod transfers;
+
+use std::collections::BTreeMap;
+
+pub(crate) use agenda::Alarm;
+use agenda::{Agenda, Due};
+use hosts::Host;
+use ledger::Ledger;
+use network::SharedNetwork;
+use soonest::Soonest;
+use tasks::Attempt;
+use transfers::{Transfer, TransferId};
+
+use crate::conditions::Conditions;
+use crate::model::{MachineId, Problem, Schedule, Seconds, TaskId};
+use crate::record::{Change, Observer, Record};
+
+/// Nothing that a valid problem leads to is this late, and bills stay finite up to it.
+const HORIZON: f64 = 1e60;
+
+/// What the world tells its driver.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Notice {
+    Finished(TaskId, MachineId),
+    /// All the data that was on its way to a task has arrived.
+    Fed(TaskId),
+    /// All the data that was on its way from a machine has arrived.
+    Drained(MachineId),
+    Up(MachineId),
+    Down(MachineId),
+    Alarm(Alarm),
+}
+
+/// Why time does not move on.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    /// Nothing more is going to happen.
+    Standstill,
+    /// The run is cut short, for this reason.
+    Cut(String),
+}
+
+pub(crate) struct World<'a> {
+    pub(crate) problem: &'a Problem,
+    pub(crate) conditions: &'a Conditions,
+    /// What has happened so far, without the leases.
+    pub(crate) schedule: Schedule,
+    /// False if the driver never gives a machine more than it has cores for.
+    pub(crate) shares_time: bool,
+    observer: Option<&'a mut Observer<'a>>,
+    now: f64,
+    agenda: Agenda,
+    hosts: Vec<Host>,
+    /// By kind: its machines so far.
+    copies: Vec<usize>,
+    attempts: Vec<Attempt>,
+    running: usize,
+    /// By machine: the next finish under time sharing.
+    sharing: Soonest,
+    network: SharedNetwork,
+    transfers: BTreeMap<TransferId, Transfer>,
+    transfers_made: u32,
+    drained: Vec<MachineId>,
+    ledger: Ledger,
+    events: u64,
+    /// The count of events when something last ran, or was yet to arrive.
+    events_at_last_work: u64,
+}
+
+impl<'a> World<'a> {
+    pub(crate) fn new(
+        problem: &'a Problem,
+        conditions: &'a Conditions,
+        observer: Option<&'a mut Observer<'a>>,
+    ) -> Self {
+        let mut world = Self {
+            problem,
+            conditions,
+            schedule: Schedule::new(problem),
+            shares_time: true,
+            observer,
+            now: 0.0,
+            agenda: Agenda::default(),
+            hosts: Vec::new(),
+            copies: vec![0; problem.kinds().len()],
+            attempts: vec![Attempt::default(); problem.tasks().len()],
+            running: 0,
+            sharing: Soonest::default(),
+            network: SharedNetwork::default(),
+            transfers: BTreeMap::new(),
+            transfers_made: 0,
+            drained: Vec::new(),
+            ledger: Ledger::default(),
+            events: 0,
+            events_at_last_work: 0,
+        };
+        problem.machines().for_each(|machine| _ = world.add_host(problem.kind_of(machine)));
+        world
+    }
+
+    #[inline]
+    pub(crate) fn now(&self) -> Seconds {
+        Seconds(self.now)
+    }
+
+    /// Counts an event, and tells the observer.
+    #[inline]
+    pub(crate) fn record(
+        &mut self,
+        change: Change,
+        task: impl Into<Option<TaskId>>,
+        machine: impl Into<Option<MachineId>>,
+    ) {
+        self.events += 1;
+        if let Some(observer) = &mut self.observer {
+            observer(&Record { time: Seconds(self.now), change, task: task.into(), machine: machine.into() });
+        }
+    }
+
+    /// Counts a time that the policy asked for as an event.
+    pub(crate) fn count_wake(&mut self) {
+        self.events += 1;
+    }
+
+    pub(crate) fn set_alarm(&mut self, time: Seconds, alarm: Alarm) {
+        self.agenda.add(self.now.max(time.0), Due::Alarm(alarm));
+    }
+
+    /// Moves on to the next instant at which anything happens, here or at the driver's time, which may be this one.
+    #[inline]
+    pub(crate) fn advance(&mut self, drivers: Option<Seconds>, has_arrivals: bool) -> Result<(), Halt> {
+        let most = self.conditions.most_events;
+        if self.running > 0 || has_arrivals || !self.transfers.is_empty() {
+            self.events_at_last_work = self.events;
+        }
+        if self.events > most {
+            return Err(Halt::Cut(format!("the run reached its limit of {most} events")));
+        } else if self.events - self.events_at_last_work > most / 100 {
+            return Err(Halt::Cut(format!("nothing ran for {} events in a row", most / 100)));
+        } else if self.conditions.cancel.is_cancelled() {
+            return Err(Halt::Cut("the run was interrupted".to_owned()));
+        }
+        let drained = if self.drained.is_empty() { f64::INFINITY } else { self.now };
+        let others =
+            [drivers.map_or(f64::INFINITY, |time| time.0), self.sharing.first().0, self.network.next(self.now)];
+        let other = others.into_iter().fold(drained, f64::min);
+        let next = self.first_due().map_or(other, |first| first.0.min(other));
+        if next > HORIZON || other > HORIZON && self.agenda.is_spent() {
+            return Err(Halt::Standstill);
+        }
+        self.now = self.now.max(next);
+        Ok(())
+    }
+
+    /// The next thing that happens at this instant.
+    #[inline]
+    pub(crate) fn next_notice(&mut self) -> Option<Notice> {
+        let now = self.now;
+        loop {
+            let notice = if let Some((_, due)) = self.first_due().filter(|first| first.0 <= now) {
+                self.agenda.remove_first();
+                match due {
+                    Due::Finish(task, _) => self.finish(task),
+                    Due::Arrival(id) => self.receive(id),
+                    Due::Up(machine) => Some(self.come_up(machine)),
+                    Due::Failure(machine) => Some(self.go_down(machine)),
+                    Due::Alarm(alarm) => Some(Notice::Alarm(alarm)),
+                }
+            } else if self.sharing.first().0 <= now {
+                self.finish_shared(MachineId::new(self.sharing.first().1))
+            } else if let Some(id) = self.network.pop(now) {
+                self.land(id);
+                None
+            } else {
+                return self.drained.pop().map(Notice::Drained);
+            };
+            if notice.is_some() {
+                return notice;
+            }
+        }
+    }
+
+    /// The first entry of the agenda that has not been overtaken by events.
+    #[inline]
+    fn first_due(&mut self) -> Option<(f64, Due)> {
+        loop {
+            let (time, due) = self.agenda.first()?;
+            let holds = match due {
+                Due::Finish(task, number) => self.attempts[task.index()].number == number,
+                Due::Arrival(id) => self.transfers.contains_key(&id),
+                Due::Up(machine) | Due::Failure(machine) => self.hosts[machine.index()].ended.is_none(),
+                Due::Alarm(_) => true,
+            };
+            if holds {
+                return Some((time, due));
+            }
+            self.agenda.remove_first();
+        }
+    }
+}
