@@ -12,7 +12,7 @@ use flate2::read::MultiGzDecoder;
 use crate::error::Error;
 use crate::format::Format;
 use crate::limits::{Limit, Limits};
-use crate::text::Text;
+use crate::text::{Text, unify_line_ends};
 
 /// Where a file comes from. It may be gzip or xlsx, in any common encoding, with any line ends.
 pub struct Source<'a> {
@@ -138,8 +138,12 @@ fn decode(mut bytes: Vec<u8>) -> Result<Text, String> {
     if body.contains('\0') {
         return Err("this is not text, gzip or xlsx".to_owned());
     }
-    let mut body = if body.contains('\r') { body.replace("\r\n", "\n").replace('\r', "\n") } else { body };
+    let mut body = if body.contains('\r') { unify_line_ends(&body) } else { body };
     // DOS ended files with Ctrl-Z.
     body.truncate(body.trim_end_matches('\x1a').len());
+    // Text pasted from Markdown keeps its fence. Its first line is emptied, so that the others keep their numbers.
+    if let (true, Some(fenced)) = (body.starts_with("```"), body.trim_end().strip_suffix("```")) {
+        body = fenced.find('\n').map_or("", |end| &fenced[end..]).to_owned();
+    }
     Ok(Text { body, warnings, ..Text::default() })
 }

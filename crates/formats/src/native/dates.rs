@@ -5,6 +5,32 @@ use jiff::Timestamp;
 use crate::log::{Flaw, Log};
 use crate::model::{Seconds, Task};
 use crate::quantity::Date;
+use crate::record::{Field, Kind};
+
+/// Watches for dates that a spreadsheet saved as its own day numbers, which would pass for seconds.
+#[derive(Default)]
+pub(super) struct Serials {
+    first: Option<usize>,
+    has_others: bool,
+}
+
+impl Serials {
+    pub(super) fn see(&mut self, field: &Field<'_>) {
+        // From 2009 to 2064.
+        const DAYS: std::ops::Range<f64> = 40_000.0..60_000.0;
+        if matches!(field.key.kind, Kind::Moment) && !self.has_others {
+            let is_day = |text: &str| text.replace(',', ".").parse().is_ok_and(|day| DAYS.contains(&day));
+            self.has_others = !(field.node.is_cell() && field.text().is_ok_and(|text| is_day(&text)));
+            self.first.get_or_insert(field.node.at);
+        }
+    }
+
+    pub(super) fn warn(&self, log: &mut Log<'_>) {
+        if let Some(at) = self.first.filter(|_| !self.has_others) {
+            log.warn(at, "these times are read as seconds; if they are a spreadsheet's dates, save them as YYYY-MM-DD");
+        }
+    }
+}
 
 /// A release or a deadline that waits for time 0 to be known.
 pub(crate) struct Dated {

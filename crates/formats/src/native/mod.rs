@@ -70,7 +70,6 @@ pub(crate) fn read_tasks(mut table: Table<'_>, log: &mut Log<'_>) -> Result<Cont
     if draft.is_empty() && log.error_count() == 0 {
         return Err(Flaw::new(table.at(), "the table is empty: it has a header but no tasks"));
     }
-    draft.drop_total(log);
     draft.finish(None, log)
 }
 

@@ -29,7 +29,7 @@ pub(crate) struct TaskDraft<'a> {
     demand: Demand,
     pub(super) output: Bytes,
     pub(super) after: Vec<Field<'a>>,
-    rare: Vec<Field<'a>>,
+    pub(super) rare: Vec<Field<'a>>,
 }
 
 impl<'a> TaskDraft<'a> {

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::dates::{self, Dated};
+use super::dates::{self, Dated, Serials};
 use super::{TaskDraft, keys};
 use crate::error::{quoted, suggestion};
 use crate::input::Contents;
 use crate::limits::Limit;
-use crate::log::{Flaw, Log, Repair};
+use crate::log::{Flaw, Log};
 use crate::model::{Bytes, Task, TaskId, Workload};
 use crate::record::{Node, Record, required};
 use crate::table::is_blank;
@@ -51,6 +51,7 @@ pub(super) struct WorkloadDraft<'a> {
     outputs: Vec<Bytes>,
     after: Vec<After<'a>>,
     dates: Vec<(usize, Dated)>,
+    serials: Serials,
 }
 
 impl<'a> WorkloadDraft<'a> {
@@ -70,6 +71,7 @@ impl<'a> WorkloadDraft<'a> {
             None if is_sound => return log.error(Flaw::new(at, "this task has no `id`")),
             None => return Ok(()),
         };
+        draft.rare.iter().for_each(|field| self.serials.see(field));
         let built = is_sound.then(|| log.keep(draft.build(&id, at, |dated| self.dates.push((index, dated)))));
         self.tasks.push(built.transpose()?.flatten().unwrap_or_else(|| Task::new(id)));
         self.offsets.push(at);
@@ -82,25 +84,10 @@ impl<'a> WorkloadDraft<'a> {
         Ok(())
     }
 
-    /// Drops a last row that is called a total, adds up the rows above, and has no edges.
-    pub(super) fn drop_total(&mut self, log: &mut Log<'_>) {
-        let ([above @ .., last], Some(&at)) = (&self.tasks[..], self.offsets.last()) else { return };
-        let is_linked = |after: &After<'_>| after.child.index() == above.len() || after.parent == last.id();
-        let sum = || above.iter().filter_map(Task::work).sum::<f64>();
-        if ["total", "totals", "sum", "grand total"].contains(&&*last.id().trim_end_matches(':').to_lowercase())
-            && above.len() > 1
-            && last.work().is_some_and(|total| (total - sum()).abs() <= 1e-6 * total)
-            && !self.after.iter().any(is_linked)
-        {
-            log.repair(at, Repair { fault: "the last row is the total of those above", cure: "it is left out" });
-            self.tasks.pop();
-            self.offsets.pop();
-        }
-    }
-
     pub(super) fn finish(mut self, listed: Option<&Node<'a>>, log: &mut Log<'_>) -> Result<Contents, Flaw> {
         let dated = dates::apply(&self.dates, &mut self.tasks, log);
         log.keep(dated)?;
+        self.serials.warn(log);
         let (mut edges, mut offsets) = (Vec::new(), Vec::new());
         if listed.is_some() || !self.after.is_empty() {
             let ids = Ids::new(&self.tasks);

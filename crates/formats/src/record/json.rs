@@ -15,7 +15,11 @@ use crate::text::offset;
 pub(crate) fn parse(text: &str) -> Result<Vec<Pair<'_>>, Flaw> {
     let start = text.trim_start();
     if !start.starts_with('{') {
-        return Err(Flaw::new(offset(text, start), "expected a JSON object, such as {\"tasks\": […]}"));
+        let cause = if start.starts_with(['/', '#']) { ", and no comments" } else { "" };
+        return Err(Flaw::new(
+            offset(text, start),
+            format!("expected a JSON object, such as {{\"tasks\": […]}}{cause}"),
+        ));
     }
     let mut top = Vec::new();
     pairs(0, text, |pair| {

@@ -12,6 +12,7 @@ use crate::quantity::Dimension::Time;
 use crate::record::Kind::{Amount, Count, Text};
 use crate::record::{Field, Fields, Key, Node, Plurality, parse_json};
 use crate::table::Table;
+use crate::text::unify_line_ends;
 
 const KEYS: &[&[Key]] = &[&[
     Key::new("id", Text, "").required().or("task taskid job"),
@@ -108,6 +109,8 @@ struct Stated {
 struct Draft<'p> {
     problem: &'p Problem,
     ids: Ids<'p>,
+    /// Ids with carriage returns, as they are once a table's line ends have been unified.
+    unified: HashMap<String, TaskId>,
     offers: HashMap<&'p str, KindId>,
     /// A lease of an unknown offer has no machine.
     machines: HashMap<String, Option<MachineId>>,
@@ -168,10 +171,12 @@ impl<'p> Draft<'p> {
     fn new(problem: &'p Problem) -> Self {
         let schedule = Schedule::new(problem);
         let names = schedule.machine_names(problem);
+        let with_returns = problem.tasks().filter(|&task| problem.task(task).id().contains('\r'));
         let offers = problem.kinds().filter(|&kind| problem.offer(kind).is_some());
         Self {
             problem,
             ids: Ids::new(problem.workload().tasks()),
+            unified: with_returns.map(|task| (unify_line_ends(problem.task(task).id()), task)).collect(),
             offers: offers.map(|kind| (problem.spec(kind).name(), kind)).collect(),
             machines: names.iter().cloned().zip(problem.machines().map(Some)).collect(),
             leases: Vec::new(),
@@ -256,7 +261,7 @@ impl<'p> Draft<'p> {
             Ok::<_, Flaw>((row.require("task", "machine")?.text()?, start?, finish?))
         };
         let slot = is_rejected.is_none().then(slot).transpose()?;
-        let Some(task) = self.ids.get(&id) else {
+        let Some(task) = self.ids.get(&id).or_else(|| self.unified.get(&*id).copied()) else {
             self.report(ViolationKind::Unknown, None, |draft, tried| {
                 let hint = suggestion(&id, draft.problem.workload().tasks().iter().map(model::Task::id).take(tried));
                 format!("task {} is not in the workload{hint}", quoted(&id))

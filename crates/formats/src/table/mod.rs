@@ -9,7 +9,7 @@ pub(crate) use header::{Column, column};
 pub(crate) use rows::{Cell, Rows};
 
 use crate::error::{listed, quoted, suggestion};
-use crate::log::{Flaw, Log};
+use crate::log::{Flaw, Log, Repair};
 use crate::quantity::{Evidence, Mark, Notation};
 use crate::record::{Field, Key, Kind, Node, Record};
 use crate::text::Text;
@@ -19,6 +19,7 @@ pub(crate) struct Table<'a> {
     header: Vec<Cell<'a>>,
     /// By position. A column that is ignored has none.
     columns: Vec<Option<Column>>,
+    known: usize,
     keys: &'static [&'static [Key]],
     rows: Rows<'a>,
     /// Whether cells beyond the header are dropped, where they would be an error.
@@ -45,12 +46,21 @@ impl<'a> Table<'a> {
                 if !rows.next(&mut header, WIDEST).unwrap_or(false) {
                     break;
                 }
-                let columns: Vec<_> = header.iter().map(|cell| column(&cell.text, keys).ok().flatten()).collect();
-                let (known, most) = (columns.iter().flatten().count(), best.as_ref().map_or(0, Self::known));
+                let columns: Vec<_> = header.iter().map(|cell| column(&cell.text, keys)).collect();
+                let known = columns.iter().filter(|column| !matches!(column, Ok(None))).count();
+                let most = best.as_ref().map_or(0, Self::known);
                 // Spaces split titles and headers into words too, so they count only if most words are keys.
                 let counts = separator != b' ' || 2 * known > header.len() && most < 2;
                 if counts && known > most && !is_comment(&header) {
-                    best = Some(Self { header: header.clone(), columns, keys, rows: rows.clone(), is_ragged: false });
+                    let columns = columns.into_iter().map(Result::unwrap_or_default).collect();
+                    best = Some(Self {
+                        header: header.clone(),
+                        columns,
+                        known,
+                        keys,
+                        rows: rows.clone(),
+                        is_ragged: false,
+                    });
                     if known > 2 {
                         break;
                     }
@@ -68,9 +78,9 @@ impl<'a> Table<'a> {
         self.header.first().map_or(0, |cell| cell.at)
     }
 
-    /// How many columns are keys.
+    /// How many columns name a key, even with a unit that it cannot have.
     pub(crate) fn known(&self) -> usize {
-        self.columns.iter().flatten().count()
+        self.known
     }
 
     pub(crate) fn has(&self, key: &str) -> bool {
@@ -154,6 +164,32 @@ impl<'a> Table<'a> {
             || cells.iter().map(|cell| &cell.text).eq(self.header.iter().map(|cell| &cell.text))
     }
 
+    /// Whether a row is the last, is called a total, has no other text, and adds up a column of the rows from `top`.
+    fn is_total(&self, cells: &[Cell<'_>], mut top: Rows<'a>, mark: Mark) -> bool {
+        let is_label =
+            |text: &str| ["total", "totals", "sum", "grand total"].iter().any(|label| label.eq_ignore_ascii_case(text));
+        let (width, mut row) = (self.header.len(), Vec::new());
+        if !cells.first().is_some_and(|cell| is_label(cell.text.trim_end_matches(':')))
+            || self.rows.clone().next(&mut row, width).unwrap_or(true)
+        {
+            return false;
+        }
+        let value = |cell: &Cell<'_>, column: &Option<Column>| {
+            let column = column.as_ref()?;
+            Notation { mark, unit: column.unit }.number(&cell.text, column.key.kind.dimension()?).ok()
+        };
+        let (mut sums, mut count) = (vec![0.0; width], 0);
+        while top.next(&mut row, width).unwrap_or(false) && row[0].at < cells[0].at {
+            let values = row.iter().zip(&self.columns).map(|(cell, column)| value(cell, column).unwrap_or(0.0));
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+            count += 1;
+        }
+        let filled = cells.iter().zip(&self.columns).zip(sums).skip(1);
+        let filled = filled.filter(|((cell, column), _)| column.is_some() && !cell.text.is_empty());
+        let pairs: Option<Vec<_>> = filled.map(|((cell, column), sum)| Some((value(cell, column)?, sum))).collect();
+        count > 1 && pairs.is_some_and(|pairs| pairs.iter().any(|(total, sum)| (total - sum).abs() < 1e-6 * total))
+    }
+
     /// Visits each row that holds something.
     pub(crate) fn read(
         &mut self,
@@ -163,9 +199,15 @@ impl<'a> Table<'a> {
         self.settle(log)?;
         let (mark, width) = (self.mark(log.text), self.header.len());
         let (mut cells, mut fields) = (Vec::new(), Vec::new());
-        let mut has_warned = false;
+        let (top, mut has_warned) = (self.rows.clone(), false);
         while self.rows.next(&mut cells, width)? {
             if self.is_filler(&cells) {
+                continue;
+            } else if self.is_total(&cells, top.clone(), mark) {
+                log.repair(
+                    cells[0].at,
+                    Repair { fault: "the last row is the total of those above", cure: "it is left out" },
+                );
                 continue;
             }
             if let Some(extra) = cells.get(width).filter(|_| !self.is_ragged) {

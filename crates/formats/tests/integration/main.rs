@@ -1,0 +1,15 @@
+//! The formats, as a caller sees them.
+
+mod errors;
+mod matrices;
+mod merging;
+mod mutation;
+mod output;
+mod prices;
+mod public_data;
+mod quantities;
+mod results;
+mod round_trip;
+mod support;
+mod tables;
+mod workflows;

@@ -1,0 +1,123 @@
+#![allow(clippy::unwrap_used)]
+
+use serde_json::{Value, json};
+use stratiform_formats::model::testing::{Scope, problem};
+use stratiform_formats::model::{
+    Goal, KindId, Lease, Machine, Objective, Platform, Problem, Schedule, ScheduleBuilder, Seconds, Task, TaskId,
+};
+use stratiform_formats::{Answer, Joined, Reader, Status, StoredSchedule};
+
+use crate::support::*;
+
+fn greedy(problem: &Problem) -> Option<Schedule> {
+    let mut builder = ScheduleBuilder::new(problem).ok()?;
+    builder.complete().ok()?;
+    builder.finish().ok()
+}
+
+/// The JSON and the CSV.
+pub(crate) fn both(answer: &Answer<'_>) -> [Vec<u8>; 2] {
+    let (mut json, mut csv) = (Vec::new(), Vec::new());
+    answer.write_json(&mut json).unwrap();
+    answer.write_csv(&mut csv).unwrap();
+    [json, csv]
+}
+
+pub(crate) fn leased() -> (Problem, Schedule) {
+    let platform = r#"{"network": {"bandwidth": 10}, "offers": [{"name": "big", "boot": 5, "price_per_hour": 3600}]}"#;
+    let joined = Joined::new(read("id,runtime,after,output\na,10,,30\nb,1,a,\n"), [read(platform)]);
+    let problem = joined.unwrap().into_problem();
+    let schedule = greedy(&problem).unwrap();
+    (problem, schedule)
+}
+
+fn stored(problem: &Problem, text: impl Into<Vec<u8>>) -> StoredSchedule {
+    Reader::new().schedule(file(text), problem).unwrap()
+}
+
+#[test]
+fn whatever_is_written_passes_the_check() {
+    let mut leases = 0;
+    for (scope, seed) in Scope::ALL.into_iter().flat_map(|scope| (0..50).map(move |seed| (scope, seed))) {
+        let problem = problem(scope, seed as usize % 15, seed);
+        let Some(schedule) = greedy(&problem) else { continue };
+        leases += schedule.leases().len();
+        let [json, csv] =
+            both(&Answer::new(&problem, Status::Feasible).with_schedule(&schedule)).map(|b| stored(&problem, b));
+        assert_eq!(json.schedule(), &schedule);
+        assert_eq!((csv.check(&problem), csv.schedule().leases().len()), (Vec::new(), schedule.leases().len()));
+        assert_eq!(csv.schedule().makespan(), schedule.makespan());
+    }
+    assert!(leases > 20);
+}
+
+#[test]
+fn the_document_has_its_keys_in_order() {
+    let (problem, schedule) = leased();
+    let (goal, front) = (Goal::new(Objective::Cost).with_deadline(Seconds(60.0)), [schedule.clone()]);
+    let answer = Answer::new(&problem, Status::NotFound).with_timing("solve", Seconds(0.5)).with_front(&front);
+    let answer = answer.with_schedule(&schedule).with_goal(&goal).with_seed(u64::MAX).with_algorithm("auto");
+    let answer =
+        answer.with_bound(Objective::Cost, 16.0, Some(f64::INFINITY)).with_field("risk", &json!({"on_time": 1}));
+    let [text, _] = both(&answer.clone().with_metric("cost", 7.0));
+    let lines = String::from_utf8(text.clone()).unwrap();
+    let keys: Vec<_> = lines.lines().filter_map(|line| line.strip_prefix("  \"")?.split('"').next()).collect();
+    assert_eq!(
+        keys.join(" "),
+        "format algorithm seed status goal limits metrics bill bound risk machines tasks front timing"
+    );
+    let document: Value = serde_json::from_slice(&text).unwrap();
+    assert_eq!(
+        document["tasks"][1],
+        json!({"id": "b", "state": "finished", "machine": "big-0", "start_s": 15.0, "finish_s": 16.0})
+    );
+    assert_eq!(document["bill"], json!({"work": 11.0, "boot": 5.0, "idle": 0.0, "rounding": 0.0, "transfer": 0.0}));
+    assert_eq!((&document["bound"]["gap"], &document["metrics"]["cost"]), (&Value::Null, &json!(7.0)));
+    assert_eq!(document["front"][0]["machines"], document["machines"]);
+    assert_eq!(stored(&problem, text).deadline(), Some(Seconds(60.0)));
+    let [summary, _] = both(&answer.with_summary(true));
+    says(Reader::new().schedule(file(summary), &problem).unwrap_err(), "--summary");
+}
+
+#[test]
+fn odd_ids_dropped_tasks_and_idle_leases_survive_csv() {
+    let ids = ["=cmd()", "'a", " b ", "c\r\nd", "-", "#"];
+    let platform = Platform::new().with_machine(Machine::new("@box"));
+    let problem = Problem::new(ids.map(|id| Task::new(id).with_work(1.0)).into_iter().collect(), platform).unwrap();
+    let mut schedule = greedy(&problem).unwrap();
+    schedule.reject(TaskId::new(1), "too big, by far");
+    let [_, csv] = both(&Answer::new(&problem, Status::Feasible).with_schedule(&schedule));
+    says(String::from_utf8_lossy(&csv), "'=cmd(),finished,'@box");
+    assert_eq!(stored(&problem, csv).schedule(), &schedule);
+
+    let (problem, mut schedule) = leased();
+    schedule.add_lease(Lease::new(KindId::new(0), Seconds(1.0), Seconds(9.0)));
+    let [_, csv] = both(&Answer::new(&problem, Status::Feasible).with_schedule(&schedule));
+    assert_eq!(stored(&problem, csv).schedule(), &schedule);
+}
+
+#[test]
+fn a_lease_that_is_only_named_is_the_shortest_that_works() {
+    let (problem, _) = leased();
+    let plan = stored(&problem, "finish_s,machine,id,start_s\n21,big-3,b,20\n17,big-7,a,7\n");
+    let spans: Vec<_> = plan.schedule().leases().map(|(_, lease)| (lease.start.0, lease.end.0)).collect();
+    assert_eq!((spans, plan.check(&problem)), (vec![(15.0, 21.0), (2.0, 20.0)], Vec::new()));
+    let early = stored(&problem, "id,machine,start_s,finish_s\na,big-7,0,10\nb,big-7,10,11\n");
+    says(&early.check(&problem)[0], "before `big-7` has booted");
+}
+
+#[test]
+fn wrong_names_are_violations_each_told_once() {
+    let (problem, _) = leased();
+    let row = |id: &str, machine: &str| json!({"id": id, "machine": machine, "start_s": 5, "finish_s": 15});
+    let leases = [
+        json!({"name": "x", "offer": "bog"}),
+        json!({"name": "y", "offer": "big"}),
+        json!({"name": "y", "offer": "big"}),
+    ];
+    let document = json!({"machines": leases, "tasks": [row("a", "y"), row("a", "y"), row("b", "x"), row("c", "y")]});
+    let found = stored(&problem, document.to_string()).check(&problem);
+    let kinds: Vec<_> = found.iter().map(|violation| violation.kind.to_string()).collect();
+    assert_eq!(kinds, ["unknown", "repeated", "repeated", "unknown", "unknown"]);
+    says(&found[0], "did you mean `big`?");
+}
