@@ -12,6 +12,7 @@ use crate::text::Text;
 pub(crate) struct Offsets {
     pub(crate) tasks: Vec<usize>,
     pub(crate) edges: Vec<usize>,
+    pub(crate) tenants: Vec<usize>,
     pub(crate) machines: Vec<usize>,
     pub(crate) offers: Vec<usize>,
     pub(crate) sites: Vec<usize>,
@@ -24,6 +25,7 @@ impl Offsets {
         match subject {
             Subject::Task(index) => self.tasks.get(index),
             Subject::Edge(index) => self.edges.get(index),
+            Subject::Tenant(index) => self.tenants.get(index),
             Subject::Machine(index) => self.machines.get(index),
             Subject::Offer(index) => self.offers.get(index),
             Subject::Site(index) => self.sites.get(index),
@@ -74,7 +76,9 @@ impl Origin {
     pub(crate) fn locate(workload: &Self, platform: &Self, error: &model::Error) -> Error {
         let place = |fault: &model::Fault| match fault.subject() {
             None => Diagnostic::new(None, None, fault.message()),
-            Some(Subject::Task(_) | Subject::Edge(_)) => workload.diagnostic(fault.subject(), fault.message()),
+            Some(Subject::Task(_) | Subject::Edge(_) | Subject::Tenant(_)) => {
+                workload.diagnostic(fault.subject(), fault.message())
+            }
             subject => platform.diagnostic(subject, fault.message()),
         };
         Error::of(error.faults().iter().map(place).collect())

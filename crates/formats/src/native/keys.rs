@@ -66,6 +66,13 @@ pub(crate) const EDGE: &[&[Key]] = &[&[
     Key::new("data", Amount(Size), "What the parent sends to the child.").or("size bytes"),
 ]];
 
+pub(crate) const TENANT: &[&[Key]] = &[&[
+    Key::new("name", Text, "The name that its tasks give as `tenant`.").required(),
+    Key::new("weight", Amount(Plain), "Its part of whatever is shared in proportion."),
+    Key::new("guarantee", Amount(Processors), "The cores that it is entitled to."),
+    Key::new("limit", Amount(Processors), "The most cores that it may borrow up to."),
+]];
+
 const KIND: &[Key] = &[
     Key::new("name", Text, "Its name, unique in the platform.").required().or(
         "machine machinename offer host hostname node nodename server vm id instancetype instance machinetype type",
@@ -80,6 +87,7 @@ const KIND: &[Key] = &[
         .or("poweridle idle minpower"),
     Key::new("full_power", Amount(Power), "Watts at full load.").or("powerfull maxpower powermax peakpower maxwatts"),
     Key::new("failure_rate", Amount(Frequency), "Failures a second."),
+    Key::new("repair", Amount(Time), "The mean time that a fixed machine is down after a failure.").or("mttr"),
     Key::new("security", Amount(Plain), "Its security level."),
     Key::new("qos", Amount(Plain), "Its value of each QoS dimension.").with(Named),
 ];
@@ -95,6 +103,7 @@ pub(crate) const TERMS: &[Key] = &[
     Key::new("minimum", Amount(Time), "The least time that a lease is billed for."),
     Key::new("boot", Amount(Time), "The time at the start of a lease in which nothing runs.").or("boottime startup"),
     Key::new("quota", Count, "The most leases at a time."),
+    Key::new("interruption_rate", Amount(Frequency), "How often a second a simulated lease is taken back."),
 ];
 
 const WIRE: &[Key] = &[
@@ -128,6 +137,7 @@ pub(crate) const VERSION: &[Key] = &[
 pub(crate) const WORKLOAD: &[Key] = &[
     Key::new("tasks", Record(TASK), "The tasks.").with(List).or("task jobs"),
     Key::new("edges", Record(EDGE), "The dependencies between tasks.").with(List).or("dependencies"),
+    Key::new("tenants", Record(TENANT), "The terms of those who share the machines.").with(List),
 ];
 
 pub(crate) const PLATFORM: &[Key] = &[

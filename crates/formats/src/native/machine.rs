@@ -47,6 +47,7 @@ fn machine_with(machine: Machine, field: &Field<'_>) -> Result<Machine, Flaw> {
         "sharing" => machine.with_sharing(field.choice(&keys::SHARINGS)?),
         "price_per_hour" => machine.with_price_per_hour(Money(field.number()?)),
         "failure_rate" => machine.with_failure_rate(field.number()?),
+        "repair" => machine.with_repair(Seconds(field.number()?)),
         "security" => machine.with_security(field.number()?),
         "qos" => machine.with_qos(&field.name, field.number()?),
         "busy_until" => machine.with_busy_until(Seconds(field.number()?)),
@@ -59,6 +60,7 @@ fn offer_with(offer: Offer, field: &Field<'_>) -> Result<Offer, Flaw> {
         "billing" => offer.with_billing(Seconds(field.positive()?)),
         "minimum" => offer.with_minimum(Seconds(field.number()?)),
         "boot" => offer.with_boot(Seconds(field.number()?)),
+        "interruption_rate" => offer.with_interruption_rate(field.number()?),
         _ => offer.with_quota(field.count()?),
     })
 }

@@ -6,6 +6,7 @@ mod machine;
 mod platform;
 mod schema;
 mod task;
+mod tenant;
 mod workload;
 
 pub use schema::Schema;
@@ -48,6 +49,7 @@ pub(crate) fn read(top: &[Pair<'_>], log: &mut Log<'_>) -> Result<Contents, Flaw
         let mut draft = WorkloadDraft::default();
         part("tasks").map_or(Ok(()), |tasks| tasks.each(|task| draft.add(Record::Tree(task), true, log)))?;
         contents = draft.finish(part("edges"), log)?;
+        part("tenants").map_or(Ok(()), |tenants| tenants.each(|node| tenant::add(node, &mut contents, log)))?;
     }
     if has(keys::PLATFORM) {
         let mut draft = PlatformDraft::new(&mut contents.offsets);

@@ -21,6 +21,8 @@ pub(super) fn metrics(metrics: &Metrics) -> Entries<'static> {
         .with("utilisation", metrics.utilisation)
         .with("throughput_per_s", metrics.throughput)
         .maybe("qos", metrics.qos)
+        .maybe("justice", metrics.justice)
+        .maybe("injustice", metrics.injustice)
         .maybe("trust", metrics.trust)
         .maybe("reliability", metrics.reliability)
         .with("finished", metrics.finished)

@@ -59,6 +59,9 @@ impl<'a> Document<'a> {
             (_, None, None) => return Err(Error::new("there is neither a workload nor a platform to write")),
             (Format::Toml, ..) => return Ok(self.toml(out)?),
             (Format::Json, ..) => return Ok(self.json(out)?),
+            (Format::Table | Format::Matrix | Format::Dot, Some(workload), _) if !workload.tenants().is_empty() => {
+                Err("the terms of tenants".to_owned())
+            }
             (Format::Table, Some(workload), None) => flat::tasks(workload, out),
             (Format::Table, None, Some(platform)) => flat::machines(platform, out),
             (Format::Matrix, Some(workload), None) => flat::matrix(workload, out),
@@ -87,6 +90,7 @@ impl<'a> Document<'a> {
             let count = workload.tasks().len();
             lists.push(("tasks", count, Box::new((0..count).map(|index| records::task(workload, index)))));
             lists.push(("edges", workload.edges().len(), Box::new(records::edges(workload))));
+            lists.push(("tenants", workload.tenants().len(), Box::new(workload.tenants().iter().map(records::tenant))));
         }
         if let Some(platform) = self.platform {
             lists.push(("sites", platform.sites().len(), Box::new(platform.sites().iter().map(records::site))));

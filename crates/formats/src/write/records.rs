@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::value::{Entries, Value};
 use crate::error::name_of;
-use crate::model::{Bytes, Cores, Demand, Gpus, Link, Machine, Network, Offer, Site, Workload};
+use crate::model::{Bytes, Cores, Demand, Gpus, Link, Machine, Network, Offer, Site, Tenant, Workload};
 use crate::native::keys::{OWNERSHIPS, RELATIONS, SHARINGS};
 
 /// A small bare number would be refused as memory.
@@ -68,6 +68,14 @@ pub(super) fn edges(workload: &Workload) -> impl Iterator<Item = Entries<'_>> {
     })
 }
 
+pub(super) fn tenant(tenant: &Tenant) -> Entries<'_> {
+    Entries::new()
+        .with("name", tenant.name())
+        .unless("weight", tenant.weight(), 1.0)
+        .maybe("guarantee", tenant.guarantee().map(|cores| processors(cores.milli())))
+        .maybe("limit", tenant.limit().map(|cores| processors(cores.milli())))
+}
+
 pub(super) fn machine(machine: &Machine) -> Entries<'_> {
     let capacity = machine.capacity();
     let running = machine.running().map(|(demand, until)| with_demand(Entries::new().with("until", until.0), demand));
@@ -84,6 +92,7 @@ pub(super) fn machine(machine: &Machine) -> Entries<'_> {
         .unless("price_per_hour", machine.price_per_hour().0, 0.0)
         .list("power", machine.power().into_iter().flat_map(|curve| curve.points()).map(|watts| watts.0))
         .unless("failure_rate", machine.failure_rate(), 0.0)
+        .maybe("repair", machine.repair().map(|time| time.0))
         .unless("security", machine.security(), 0.0)
         .map("qos", machine.qos())
         .unless("busy_until", machine.busy_until().0, 0.0)
@@ -96,6 +105,7 @@ pub(super) fn offer(offer: &Offer) -> Entries<'_> {
         .unless("minimum", offer.minimum().0, 0.0)
         .unless("boot", offer.boot().0, 0.0)
         .maybe("quota", offer.quota())
+        .unless("interruption_rate", offer.interruption_rate(), 0.0)
 }
 
 pub(super) fn network(network: &Network) -> Entries<'static> {

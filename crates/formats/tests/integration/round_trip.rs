@@ -86,7 +86,8 @@ fn a_matrix_is_written_as_one_or_with_its_machines() {
 fn a_loss_is_refused_by_name() {
     let (both, dax) = (read(NATIVE), read(DAX));
     let platform: &Platform = both.platform().unwrap();
-    says(written(Document::from(&both), Format::Table).unwrap_err(), "together");
+    says(written(Document::from(&both), Format::Dot).unwrap_err(), "tenants");
+    says(written(Document::from(&dax).with_platform(platform), Format::Table).unwrap_err(), "together");
     says(written(Document::new().with_platform(platform), Format::Table).unwrap_err(), "a network");
     says(written(Document::from(&dax), Format::Table).unwrap_err(), "different amounts of data that task `a&`");
     says(written(Document::from(&dax), Format::Matrix).unwrap_err(), "did not come as a matrix");

@@ -93,6 +93,12 @@ sites = [{ name = "lab", ownership = "private", carbon_intensity = 50, pue = 1.4
 links = [{ from = "lab", to = "sky", bandwidth = "200 Mbps", latency = "80 ms", price_per_gb = 0.09 }]
 edges = [{ from = "a", to = "b", data = "100 MB" }]
 
+[[tenants]]
+name = "ann"
+weight = 2
+guarantee = 4
+limit = 6.5
+
 [[tasks]]
 id = "a"
 runtime = "10 min"
@@ -133,6 +139,7 @@ sharing = "time"
 price_per_hour = 0.5
 power = [100, "0.2 kW"]
 failure_rate = "0.36/h"
+repair = "1 min"
 security = 3
 qos = { jitter = 1 }
 busy_until = 5
@@ -145,6 +152,7 @@ billing = "1h"
 minimum = "60s"
 boot = "2 min"
 quota = 20
+interruption_rate = "1/d"
 "#;
 
 pub(crate) const PRICES: &str =
