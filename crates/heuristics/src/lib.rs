@@ -40,6 +40,7 @@ mod hybrid;
 mod immediate;
 mod list;
 mod multi_cloud;
+pub mod online;
 mod provisioning;
 
 pub use batch::{MaxMin, MinMin, Sufferage};
@@ -49,6 +50,7 @@ pub use immediate::{Mct, Met, Olb, Random, RoundRobin, Wrr};
 pub use list::{Cpop, Heft, HeftDubey, Peft, Ptct};
 use model::{Algorithm, Planner};
 pub use multi_cloud::{Cmaxmtps, Cmmtps, Cmoheft, Ctps, Moheft, TransferAware};
+pub use online::policies;
 pub use provisioning::Rps;
 pub use stratiform_model as model;
 

@@ -1,0 +1,70 @@
+//! A bare driver for the unit tests: true run times, no transfers and no sharing of time.
+
+pub(super) use crate::fixtures::five_tasks;
+pub(super) use crate::model::*;
+
+/// By task: its last start, its finish and its machine.
+pub(super) struct Ran {
+    pub(super) starts: Vec<f64>,
+    pub(super) finishes: Vec<f64>,
+    pub(super) machines: Vec<usize>,
+}
+
+impl Ran {
+    pub(super) fn makespan(&self) -> f64 {
+        self.finishes.iter().copied().fold(0.0, f64::max)
+    }
+
+    pub(super) fn outcome(&self) -> (Vec<usize>, f64) {
+        (self.machines.clone(), self.makespan())
+    }
+}
+
+/// One machine with this many cores.
+pub(super) fn pool(cores: u64) -> Machine {
+    Machine::new(format!("pool{cores}")).with_cores(Cores::new(cores))
+}
+
+/// Tasks with these cores and run times.
+pub(super) fn jobs(shapes: &[(u64, f64)]) -> Workload {
+    let job = |(at, &(cores, time))| Task::new(format!("t{at}")).with_cores(Cores::new(cores)).with_work(time);
+    shapes.iter().enumerate().map(job).collect()
+}
+
+pub(super) fn on(workload: Workload, machines: impl IntoIterator<Item = Machine>) -> Problem {
+    Problem::new(workload, machines.into_iter().collect()).unwrap()
+}
+
+/// Runs a problem whose parents come before their children, and sees that every task finishes.
+pub(super) fn run(mut policy: impl Policy, problem: &Problem) -> Ran {
+    let mut cluster = Cluster::new(problem.platform()).unwrap().with_tenants(problem.workload().tenants().to_vec());
+    for task in problem.tasks() {
+        let parents: Vec<_> = problem.parents(task).iter().map(|edge| (edge.task, edge.data)).collect();
+        let inline = |made: Task, kind| match problem.time(task, kind).filter(|_| problem.task(task).work().is_none()) {
+            Some(time) => made.with_runtime_on(problem.spec(kind).name(), time),
+            None => made,
+        };
+        cluster.submit(&problem.kinds().fold(problem.task(task).clone(), inline), &parents).unwrap();
+    }
+    let count = problem.tasks().len();
+    let mut ran = Ran { starts: vec![0.0; count], finishes: vec![0.0; count], machines: vec![0; count] };
+    loop {
+        for action in cluster.decide(&mut policy).to_vec() {
+            if let Action::Start(task, machine) = action {
+                let (at, time) = (task.index(), problem.time(task, cluster.kind_of(machine)).unwrap());
+                (ran.starts[at], ran.finishes[at]) = (cluster.now().0, (cluster.now() + time).0);
+                ran.machines[at] = machine.index();
+            }
+        }
+        let running: Vec<_> = cluster.machines().flat_map(|machine| cluster.running(machine)).collect();
+        let ends = running.iter().map(|task| Seconds(ran.finishes[task.index()]));
+        let Some(now) = ends.chain(cluster.next_wake()).reduce(Seconds::min) else { break };
+        cluster.advance(now);
+        running
+            .into_iter()
+            .filter(|task| ran.finishes[task.index()] <= now.0)
+            .for_each(|task| cluster.finish(task).unwrap());
+    }
+    assert!(problem.tasks().all(|task| matches!(cluster.state(task), TaskState::Finished(_))));
+    ran
+}

@@ -1,0 +1,44 @@
+//! Policies that decide as work arrives: queues, dispatch rules, rebalancers, tenant schedulers and QoS rules.
+//!
+//! Each is a [`Policy`] that the simulator or a service drives through a [`Cluster`](crate::model::Cluster). None leases to
+//! go faster: it takes the cheapest offer when no machine that it holds may run a task, and gives back a lease that falls idle.
+//!
+//! ```
+//! use stratiform_heuristics::{model::*, online::Easy};
+//!
+//! let mut cluster = Cluster::new(&Platform::new().with_machine(Machine::new("pool").with_cores(Cores::new(4))))?;
+//! let mut submit = |id, cores, work| cluster.submit(&Task::new(id).with_cores(Cores::new(cores)).with_work(work), &[]);
+//! let [first, _wide, short] = [submit("first", 2, 60.0)?, submit("wide", 4, 60.0)?, submit("short", 1, 30.0)?];
+//!
+//! let pool = MachineId::new(0);
+//! assert_eq!(cluster.decide(&mut Easy::default()), [Action::Start(first, pool), Action::Start(short, pool)]);
+//! # Ok::<(), Error>(())
+//! ```
+
+mod desk;
+mod dispatch;
+#[cfg(test)]
+mod fixtures;
+mod islands;
+mod leases;
+mod queues;
+mod reservation;
+
+pub use dispatch::RoundRobin;
+pub use queues::{Easy, Fcfs};
+
+use crate::model::{Algorithm, Policy};
+
+/// Every policy of this crate, family by family.
+pub fn policies() -> Vec<Algorithm<dyn Policy>> {
+    vec![Algorithm::policy::<Fcfs>(), Algorithm::policy::<Easy>(), Algorithm::policy::<RoundRobin>()]
+}
+
+/// An entry of a table by task or machine, which grows as they come.
+#[inline]
+fn grown<T: Default>(table: &mut Vec<T>, index: usize) -> &mut T {
+    if index >= table.len() {
+        table.resize_with(index + 1, T::default);
+    }
+    &mut table[index]
+}
