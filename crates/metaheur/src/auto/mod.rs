@@ -51,7 +51,7 @@ impl Auto {
 
     /// Every schedule of the seeds and the warm starts that finishes all tasks; at least one.
     fn starts(&self, problem: &Problem, goal: &Goal, rounds: &mut Rounds<'_>) -> Result<Vec<Schedule>, Error> {
-        let mut starts = rounds.run.warm_starts().to_vec();
+        let mut starts = crate::planning::warm_starts(problem, rounds.run)?;
         let (essential, optional) = self.seeds.split_at(self.seeds.len().min(Self::ESSENTIAL));
         for (index, seeds) in std::iter::once(essential).chain(optional.chunks(2)).enumerate() {
             if index > 0 && rounds.is_interrupted() {
