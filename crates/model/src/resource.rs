@@ -22,6 +22,7 @@ impl Resource<'_> {
     /// An amount of this resource in words, from its integer form.
     pub(crate) fn words(self, amount: u64) -> String {
         match self {
+            Self::Cores if amount == 1000 => "1 core".to_owned(),
             Self::Cores => format!("{} cores", Cores::from_milli(amount)),
             Self::Memory => format!("{} of memory", Bytes(amount)),
             Self::Gpus => format!("{} GPUs", Gpus::from_milli(amount)),

@@ -12,10 +12,10 @@ const MOST_LINES: usize = 12;
 /// What to rent, how many, and from when to when. Empty if nothing is leased.
 pub(super) fn shopping_list(problem: &Problem, schedule: &Schedule) -> String {
     let grouped = |by_time: bool| {
-        let mut groups: BTreeMap<(KindId, [u64; 2]), Vec<Lease>> = BTreeMap::new();
+        let mut groups: BTreeMap<([u64; 2], KindId), Vec<Lease>> = BTreeMap::new();
         for (_, lease) in schedule.leases() {
             let times = [lease.start, lease.end].map(|time| if by_time { time.0.round() as u64 } else { 0 });
-            groups.entry((lease.kind, times)).or_default().push(lease);
+            groups.entry((times, lease.kind)).or_default().push(lease);
         }
         groups.into_values().collect::<Vec<_>>()
     };
@@ -29,13 +29,13 @@ fn row(problem: &Problem, leases: &[Lease]) -> [String; 6] {
     let (spec, offer) = (problem.spec(leases[0].kind), problem.offer(leases[0].kind));
     let range = |time: fn(&Lease) -> Seconds| {
         let ends = [Seconds::min, Seconds::max].map(|pick| leases.iter().map(time).reduce(pick).unwrap_or_default());
-        if (ends[1] - ends[0]).0 < 1.0 { ends[1].to_string() } else { format!("{} … {}", ends[0], ends[1]) }
+        if (ends[1] - ends[0]).0 < 1.0 { clock(ends[1]) } else { format!("{} … {}", clock(ends[0]), clock(ends[1])) }
     };
     let cost: Money = leases.iter().filter_map(|lease| Some(offer?.price(lease.end - lease.start))).sum();
     let (site, name) = (spec.site().unwrap_or("-"), spec.name());
     let name = name.strip_prefix(site).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name);
     let size = [
-        spec.capacity().cores().map(|cores| format!("{cores} cores")),
+        spec.capacity().cores().map(|cores| format!("{cores} core{}", if cores.get() == 1.0 { "" } else { "s" })),
         spec.capacity().memory().map(|memory| memory.to_string()),
     ];
     let size = size.into_iter().flatten().collect::<Vec<_>>().join(", ");
@@ -50,16 +50,20 @@ fn row(problem: &Problem, leases: &[Lease]) -> [String; 6] {
     ]
 }
 
-/// The items of a bill, if there is more than one.
+/// Hours, minutes and seconds from the start.
+fn clock(time: Seconds) -> String {
+    let whole = time.0.round() as u64;
+    format!("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60)
+}
+
+/// The items of a bill that show in the decimals of its total, if there is more than one.
 pub(super) fn itemised(bill: &Bill) -> Option<String> {
-    let items = [
-        ("work", bill.work),
-        ("boot", bill.boot),
-        ("idle", bill.idle),
-        ("rounding", bill.rounding),
-        ("transfer", bill.transfer),
-    ];
-    let items: Vec<_> =
-        items.iter().filter(|item| item.1 > bill.total() * 1e-9).map(|(name, cost)| format!("{name} {cost}")).collect();
+    let Bill { work, boot, idle, rounding, transfer, .. } = *bill;
+    let items = [("work", work), ("boot", boot), ("idle", idle), ("rounding", rounding), ("transfer", transfer)];
+    let decimals =
+        (2..12).find(|&decimals| bill.total().0 * 10u64.pow(decimals) as f64 >= 1000.0).unwrap_or(12) as usize;
+    let items = items.iter().map(|(name, cost)| (name, format!("{:.decimals$}", cost.0)));
+    let items = items.filter(|(_, cost)| cost.contains(|digit| ('1'..='9').contains(&digit)));
+    let items: Vec<_> = items.map(|(name, cost)| format!("{name} {cost}")).collect();
     (items.len() > 1).then(|| items.join(" + "))
 }

@@ -77,16 +77,20 @@ fn figures(goal: &Goal, answer: &Answer) -> Vec<[String; 2]> {
     }
     if let Some(bound) = answer.bound().filter(|_| answer.status().is_success()) {
         let (name, lower) = (bound.objective.name().replace('-', " "), words(bound.objective, bound.lower));
-        let gap = match answer.gap() {
+        // A front is judged by its best point, not by its knee.
+        let best = answer.front().filter_map(|point| point.1.get(bound.objective)).reduce(f64::min);
+        let gap = match best.map_or(answer.gap(), |best| bound.gap(best)) {
             Some(0.0) => format!("none: no schedule has a lower {name}"),
             Some(gap) => format!("at most {} above the best possible {name}, which is {lower} or more", percent(gap)),
             None => format!("unknown: the best possible {name} may be 0"),
         };
-        rows.push(["Gap".into(), gap]);
+        rows.push([if best.is_some() { "Front's gap" } else { "Gap" }.into(), gap]);
         rows.extend((bound.lower > 0.0).then(|| ["Limited by".into(), bound.cause.clone()]));
     }
-    let verdict = answer.reason().map_or("the checker found no fault".to_owned(), str::to_owned);
-    rows.push(["Status".into(), format!("{}: {verdict}", answer.status().name().replace('-', " "))]);
+    let mut clauses = answer.reason().unwrap_or("the checker found no fault").split("; ");
+    let status = answer.status().name().replace('-', " ");
+    rows.push(["Status".into(), format!("{status}: {}", clauses.next().unwrap_or_default())]);
+    rows.extend(clauses.map(|clause| [String::new(), clause.to_owned()]));
     rows
 }
 

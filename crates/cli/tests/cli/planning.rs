@@ -46,8 +46,8 @@ fn leases_come_with_a_shopping_list() {
     let desk = Desk::new();
     desk.write("vm.toml", "[[offers]]\nname = \"vm\"\ncores = 2\nprice_per_hour = 3.6\nboot = 25\nbilling = 60\n");
     let out = desk.run("plan tasks.csv -p vm.toml --minimize cost --deadline 2min").out;
-    assert!(out.contains("0.12 = work 0.075 + boot 0.025 + rounding 0.02"), "{out}");
-    assert!(out.contains("1 ×   vm (2 cores)  -     0 s   100 s  0.12"), "{out}");
+    assert!(out.contains("0.12 = work 0.0750 + boot 0.0250 + rounding 0.0200"), "{out}");
+    assert!(out.contains("1 ×   vm (2 cores)  -     0:00:00  0:01:40  0.12"), "{out}");
 }
 
 #[test]

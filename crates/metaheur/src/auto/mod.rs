@@ -111,6 +111,13 @@ impl<'a> Method<'a> {
     }
 }
 
+/// Spends a little of what meeting the bound has left on a cheaper fleet that is just as fast.
+fn economise(problem: &Problem, goal: &Goal, fastest: &[Schedule], rounds: &mut Rounds<'_>) -> Result<Schedule, Error> {
+    let thrifty = Goal::new(Objective::Cost).with_limits_of(goal).with_deadline(fastest[0].makespan());
+    rounds.turn_aside(general::default_evaluations(problem) / 3);
+    general::improve(problem, &thrifty, fastest, rounds).map(Plans::into_best)
+}
+
 impl Planner for Auto {
     fn plan(&self, problem: &Problem, goal: &Goal, run: &mut Run) -> Result<Plans, Error> {
         run.start();
@@ -126,12 +133,23 @@ impl Planner for Auto {
         }
         rounds.floor = method.floor(problem, goal).unwrap_or(f64::NEG_INFINITY);
         let found = match &method {
-            Method::General => return general::improve(problem, goal, &starts, &mut rounds),
+            Method::General => {
+                let plans = general::improve(problem, goal, &starts, &mut rounds)?;
+                let may_waste = goal.objective() == Some(Objective::Makespan) && !problem.shortlist().is_empty();
+                if !may_waste || scorer.score(plans.best()).feasible().is_none() {
+                    return Ok(plans);
+                }
+                starts = plans.into_schedules();
+                economise(problem, goal, &starts, &mut rounds)?
+            }
             _ if starts[0].makespan().0 <= rounds.floor => return Ok(starts.swap_remove(0).into()),
             Method::Bag(bag) => bag::improve(bag, &starts[0], &mut rounds)?,
             Method::Dag => dag::improve(problem, &starts, &mut rounds)?,
         };
-        Ok(if scorer.score(&found) < first { found } else { starts.swap_remove(0) }.into())
+        // Rounding in the last digits is no reason to give up a cheaper fleet.
+        let [new, old] = [&found, &starts[0]].map(|schedule| scorer.score(schedule));
+        let is_as_good = new <= old || matches!(method, Method::General) && new.feasible().is_some();
+        Ok(if is_as_good { found } else { starts.swap_remove(0) }.into())
     }
 }
 

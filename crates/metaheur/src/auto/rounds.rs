@@ -50,6 +50,8 @@ pub(super) struct Rounds<'a> {
     used: u64,
     /// A value that is known to be optimal.
     pub(super) floor: f64,
+    /// Whether the streams' values are those of the user's goal, and so belong in the run's curve.
+    is_on_goal: bool,
 }
 
 impl<'a> Rounds<'a> {
@@ -59,13 +61,19 @@ impl<'a> Rounds<'a> {
 
     pub(super) fn new(run: &'a mut Run, default_evaluations: u64) -> Self {
         let (budget, workers) = (run.budget(default_evaluations), Workers::new(run.threads()));
-        Self { run, workers, budget, used: 0, floor: f64::NEG_INFINITY }
+        Self { run, workers, budget, used: 0, floor: f64::NEG_INFINITY, is_on_goal: true }
     }
 
     /// How many streams to run. With a count of evaluations it depends on that count alone.
     pub(super) fn streams(&self, default_evaluations: u64) -> u64 {
         let by_count = |count: u64| (count / default_evaluations.max(1)).max(Self::STREAMS);
         self.budget.evaluations().map_or(self.run.threads() as u64, by_count).min(Self::MOST_STREAMS)
+    }
+
+    /// Turns to another goal than the user's, with at most this many of the evaluations that are left.
+    pub(super) fn turn_aside(&mut self, evaluations: u64) {
+        self.budget = self.budget.part(self.used, 1.0).capped(evaluations);
+        (self.used, self.floor, self.is_on_goal) = (0, f64::NEG_INFINITY, false);
     }
 
     pub(super) fn is_interrupted(&self) -> bool {
@@ -101,7 +109,7 @@ impl<'a> Rounds<'a> {
             let (ahead, rest) = streams.split_at_mut(leader(streams));
             if let Some((best, behind)) = rest.split_first_mut() {
                 ahead.iter_mut().chain(behind).for_each(|stream| stream.learn(best, span[1]));
-                self.run.report(self.budget.spent(self.used), best.score().feasible());
+                self.run.report(self.budget.spent(self.used), best.score().feasible().filter(|_| self.is_on_goal));
             }
         }
         leader(streams)

@@ -55,6 +55,12 @@ impl Budget {
         if self.cancel.is_cancelled() { 1.0 } else { by_count.max(by_time) }
     }
 
+    /// The same budget with at most this many evaluations.
+    #[must_use]
+    pub fn capped(self, most: u64) -> Self {
+        Self { evaluations: Some(self.evaluations.map_or(most, |own| own.min(most))), ..self }
+    }
+
     /// A budget that starts now and has this share of what is left after `used` evaluations.
     #[must_use]
     pub fn part(&self, used: u64, share: f64) -> Self {

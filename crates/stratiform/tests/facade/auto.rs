@@ -32,7 +32,11 @@ fn is_valid_and_never_worse_than_heft_or_min_min_for_any_goal() {
             plans.schedules().iter().for_each(|schedule| assert_eq!(check(&problem, schedule), [], "{case}"));
             for rival in ["heft", "min-min"] {
                 let theirs = scorer.score(solve(rival, &problem, &goal, Run::default()).schedule());
-                assert!(scorer.score(plans.best()) <= theirs, "{case}: worse than {rival}");
+                let ours = scorer.score(plans.best());
+                assert!(
+                    Score::new(ours.violation, ours.value - 2e-12 * ours.value.abs()) <= theirs,
+                    "{case}: worse than {rival}"
+                );
             }
             let answer = stratiform::Answer::new(&problem, &goal, plans);
             let is_a_bound = |bound: &Bound| bound.lower <= answer.metrics().get(bound.objective).unwrap();
@@ -100,4 +104,12 @@ fn proves_the_cheapest_fleet_of_a_small_bag() {
         assert_eq!(answer.status(), Status::Optimal);
         assert!((answer.metrics().cost.0 - least).abs() < 1e-9, "{:?}", answer.metrics().cost);
     }
+}
+
+#[test]
+fn the_fastest_fleet_is_not_needlessly_dear() {
+    let problem = twelve_tasks(1.0);
+    let [heft, auto] =
+        ["heft", "auto"].map(|name| solve(name, &problem, &Goal::default(), Run::default()).metrics().clone());
+    assert!(auto.makespan == heft.makespan && auto.cost < heft.cost, "{auto:?}");
 }
