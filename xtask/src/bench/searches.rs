@@ -15,7 +15,7 @@ const SECONDS: f64 = 0.1;
 /// The general searches: those of `metaheur` that are not made for clouds.
 fn searches() -> Vec<&'static str> {
     let cards = stratiform::metaheur::planners().into_iter().map(|planner| *planner.card());
-    cards.filter(|card| !card.family.contains("cloud")).map(|card| card.name).collect()
+    cards.filter(|card| !["federated", "multi-cloud"].contains(&card.family)).map(|card| card.name).collect()
 }
 
 pub(super) fn run(bench: &Bench) -> Result<()> {

@@ -13,6 +13,9 @@ use stratiform_model::{
     ScheduleBuilder, Scorer, Settings,
 };
 
+use crate::HillClimbing;
+use crate::planning::{self, Steering};
+
 /// Starts from the answers of other planners, improves on them with the search that suits the problem and the goal,
 /// and stops early when it meets the lower bound. It is never worse than a seed or a warm start.
 ///
@@ -31,11 +34,13 @@ pub struct Auto {
     seeds: Vec<Box<dyn Planner>>,
 }
 
-/// The three searches.
+/// The ways to search.
 enum Method<'a> {
     Bag(Bag<'a>),
     Dag,
     General,
+    /// The general one, and then hill climbing, whose moves are far cheaper where only machine loads count.
+    Loads,
 }
 
 impl Auto {
@@ -51,7 +56,7 @@ impl Auto {
 
     /// Every schedule of the seeds and the warm starts that finishes all tasks; at least one.
     fn starts(&self, problem: &Problem, goal: &Goal, rounds: &mut Rounds<'_>) -> Result<Vec<Schedule>, Error> {
-        let mut starts = crate::planning::warm_starts(problem, rounds.run)?;
+        let mut starts = planning::warm_starts(problem, rounds.run)?;
         let (essential, optional) = self.seeds.split_at(self.seeds.len().min(Self::ESSENTIAL));
         for (index, seeds) in std::iter::once(essential).chain(optional.chunks(2)).enumerate() {
             if index > 0 && rounds.is_interrupted() {
@@ -79,9 +84,16 @@ impl<'a> Method<'a> {
         // The shortest schedule has the most throughput, and is the likeliest to meet a deadline.
         let wants_speed = matches!(goal.objective(), Some(Objective::Makespan | Objective::Throughput))
             && goal.limits().all(|(objective, _)| objective == Objective::Makespan);
+        let is_by_loads =
+            goal.terms().iter().any(|term| matches!(term.0, Objective::Imbalance | Objective::Utilisation))
+                && goal
+                    .terms()
+                    .iter()
+                    .all(|term| !matches!(term.0, Objective::FlowTime | Objective::Tardiness | Objective::Trust));
         match wants_speed.then(|| Bag::new(problem)) {
             Some(Some(bag)) => Self::Bag(bag),
             Some(None) if dag::applies(problem) => Self::Dag,
+            _ if is_by_loads && !goal.is_front() && problem.is_plain_bag() => Self::Loads,
             _ => Self::General,
         }
     }
@@ -90,7 +102,7 @@ impl<'a> Method<'a> {
         match self {
             Self::Bag(_) => bag::default_evaluations(problem),
             Self::Dag => dag::default_evaluations(problem),
-            Self::General => general::default_evaluations(problem),
+            Self::General | Self::Loads => general::default_evaluations(problem),
         }
     }
 
@@ -100,7 +112,7 @@ impl<'a> Method<'a> {
             // A large bag's search finds the bound that matters by itself.
             Self::Bag(bag) if bag.tasks() * bag.machines() > 4000 && !bag.is_uniform() => return None,
             Self::Bag(_) | Self::Dag => Objective::Makespan,
-            Self::General => goal.objective()?,
+            Self::General | Self::Loads => goal.objective()?,
         };
         let lower = Bound::new(problem, objective, goal).map(|bound| bound.lower * (1.0 + 1e-9));
         lower.or(match objective {
@@ -141,6 +153,14 @@ impl Planner for Auto {
                 }
                 starts = plans.into_schedules();
                 economise(problem, goal, &starts, &mut rounds)?
+            }
+            Method::Loads => {
+                rounds.narrow(0.1);
+                let best = general::improve(problem, goal, &starts, &mut rounds)?.into_best();
+                if scorer.score(&best).feasible().is_some_and(|value| value <= rounds.floor) {
+                    return Ok(best.into());
+                }
+                return planning::plan(&HillClimbing::default(), &Steering::default(), &[best], problem, goal, run);
             }
             _ if starts[0].makespan().0 <= rounds.floor => return Ok(starts.swap_remove(0).into()),
             Method::Bag(bag) => bag::improve(bag, &starts[0], &mut rounds)?,

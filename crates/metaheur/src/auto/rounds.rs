@@ -70,10 +70,16 @@ impl<'a> Rounds<'a> {
         self.budget.evaluations().map_or(self.run.threads() as u64, by_count).min(Self::MOST_STREAMS)
     }
 
+    /// Gives up all but this share of what is left.
+    pub(super) fn narrow(&mut self, share: f64) {
+        (self.budget, self.used) = (self.budget.part(self.used, share), 0);
+    }
+
     /// Turns to another goal than the user's, with at most this many of the evaluations that are left.
     pub(super) fn turn_aside(&mut self, evaluations: u64) {
-        self.budget = self.budget.part(self.used, 1.0).capped(evaluations);
-        (self.used, self.floor, self.is_on_goal) = (0, f64::NEG_INFINITY, false);
+        self.narrow(1.0);
+        self.budget = self.budget.clone().capped(evaluations);
+        (self.floor, self.is_on_goal) = (f64::NEG_INFINITY, false);
     }
 
     pub(super) fn is_interrupted(&self) -> bool {

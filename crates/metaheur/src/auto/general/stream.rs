@@ -143,7 +143,7 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// What the search minimises: the logarithm of the weighted objectives, a penalty on missed limits, and slack.
+    /// What the search minimises: about the logarithm of the weighted objectives, a penalty on missed limits, and slack.
     fn energy(&self, state: &State) -> f64 {
         let value: f64 = state.values.iter().zip(&self.weights).map(|(value, weight)| value * weight).sum();
         let missed = if state.score.violation > 0.0 { 0.01 + 2.0 * state.score.violation } else { 0.0 };
@@ -283,6 +283,10 @@ fn slack(outlook: &Outlook<'_>, schedule: &Schedule) -> f64 {
 
 impl Stream for Explorer<'_> {
     fn advance(&mut self, pace: &Pace<'_>) -> u64 {
+        // An objective that falls by orders of magnitude would otherwise drown in the temperature.
+        if self.is_annealing {
+            self.steer(self.weights.clone());
+        }
         let mut used = 0;
         while let Some(stride) = pace.next(used, u64::MAX).filter(|_| self.best.score > Score::new(0.0, self.floor)) {
             if self.outlook.goal.is_front() && self.moves.is_multiple_of(if self.is_annealing { VISIT } else { 8 }) {
