@@ -17,7 +17,7 @@ pub use sufferage::Sufferage;
 use crate::model::{Error, Problem, Run, ScheduleBuilder, Target, Task, TaskId};
 
 const FAMILY: &str = "batch";
-const IBARRA: &str =
+pub(crate) const IBARRA: &str =
     "Ibarra and Kim, Heuristic algorithms for scheduling independent tasks on nonidentical processors, 1977";
 
 /// Where a ready task would finish first, and when.

@@ -19,7 +19,7 @@ use crate::fleet::Member;
 use crate::model::{Error, Plans, Problem, Run, ScheduleBuilder, TaskId};
 
 const FAMILY: &str = "immediate";
-const BRAUN: &str = "Braun et al., A comparison of eleven static heuristics for mapping a class of independent tasks \
+pub(crate) const BRAUN: &str = "Braun et al., A comparison of eleven static heuristics for mapping a class of independent tasks \
                      onto heterogeneous distributed computing systems, 2001";
 
 /// Appends each task, in arrival order, to the member of the fleet that `choose` picks.

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use super::islands::Islands;
 use super::leases::Leases;
 use crate::common::least;
-use crate::model::{Cluster, Event, KindId, MachineId, Resource, Seconds, Sharing, TaskId, TaskState, Turn};
+use crate::model::{Cluster, Event, KindId, MachineId, Seconds, TaskId, TaskState, Turn};
 
 /// The part of a policy that is its own.
 pub(super) trait Decide {
@@ -200,25 +200,24 @@ impl Desk<'_, '_> {
         if self.shares_time(first) { least(self.fits(task), |&machine| self.backlog(machine)) } else { Some(first) }
     }
 
-    #[inline]
-    pub(super) fn shares_time(&self, machine: MachineId) -> bool {
-        self.spec(self.kind_of(machine)).sharing() == Sharing::Time
-    }
-
-    /// The most thousandths of cores that are free on one machine.
-    pub(super) fn widest_gap(&self) -> u64 {
-        self.machines().map(|machine| self.free(machine, Resource::Cores)).max().unwrap_or(0)
-    }
-
     /// Starts a task, and says whether that worked.
     #[inline]
     pub(super) fn start(&mut self, task: TaskId, machine: MachineId) -> bool {
         self.turn.start(task, machine).is_ok()
     }
 
-    /// Puts a task in the queue of one of its [hosts](Self::hosts).
+    /// Puts a task in a machine's queue, and says whether that worked.
     #[inline]
-    pub(super) fn queue(&mut self, task: TaskId, machine: MachineId) {
-        _ = self.turn.queue(task, machine);
+    pub(super) fn queue(&mut self, task: TaskId, machine: MachineId) -> bool {
+        self.turn.queue(task, machine).is_ok()
+    }
+
+    /// Takes a task off its machine, and says whether that worked. It does not return to the inbox.
+    pub(super) fn preempt(&mut self, task: TaskId) -> bool {
+        self.turn.preempt(task).is_ok()
+    }
+
+    pub(super) fn reject(&mut self, task: TaskId, reason: &str) {
+        _ = self.turn.reject(task, reason);
     }
 }

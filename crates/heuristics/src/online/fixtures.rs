@@ -1,6 +1,6 @@
 //! A bare driver for the unit tests: true run times, no transfers and no sharing of time.
 
-pub(super) use crate::fixtures::five_tasks;
+pub(super) use crate::fixtures::{bag, five_tasks};
 pub(super) use crate::model::*;
 
 /// By task: its last start, its finish and its machine.
@@ -67,4 +67,14 @@ pub(super) fn run(mut policy: impl Policy, problem: &Problem) -> Ran {
     }
     assert!(problem.tasks().all(|task| matches!(cluster.state(task), TaskState::Finished(_))));
     ran
+}
+
+/// Tasks of 6, 2 and 4 on one-slot machines of speeds 1 and 2.
+pub(super) fn slow_and_fast() -> Problem {
+    on(bag([6.0, 2.0, 4.0]), [Machine::new("slow"), Machine::new("fast").with_speed(2.0)])
+}
+
+/// A child that is a little quicker away from its parent, whose data is slow to move.
+pub(super) fn heavy_edge() -> Problem {
+    crate::fixtures::graph(&[[1.0, 9.0], [5.0, 4.0]], &[(0, 1, 50)])
 }

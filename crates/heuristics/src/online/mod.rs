@@ -15,23 +15,61 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod auto;
 mod desk;
 mod dispatch;
 #[cfg(test)]
 mod fixtures;
+mod forecast;
 mod islands;
 mod leases;
+mod qos;
 mod queues;
+mod rebalancers;
 mod reservation;
+mod sizes;
+mod tenants;
 
-pub use dispatch::RoundRobin;
-pub use queues::{Easy, Fcfs};
+pub use auto::Auto;
+pub use dispatch::{Mct, Met, MinMin, Olb, RoundRobin, Wrr};
+pub use qos::{Crsmq, FairShare, StrictTime};
+pub use queues::{BestFit, Easy, Fcfs, MultiCapacity, Sjf};
+pub use rebalancers::{HoneyBeeLb, Iwrr};
+pub use tenants::{Bra, Capacity, Fair, Qrea};
 
 use crate::model::{Algorithm, Policy};
 
 /// Every policy of this crate, family by family.
 pub fn policies() -> Vec<Algorithm<dyn Policy>> {
-    vec![Algorithm::policy::<Fcfs>(), Algorithm::policy::<Easy>(), Algorithm::policy::<RoundRobin>()]
+    vec![
+        Algorithm::policy::<Auto>(),
+        Algorithm::policy::<Fcfs>(),
+        Algorithm::policy::<Easy>(),
+        Algorithm::policy::<Sjf>(),
+        Algorithm::policy::<BestFit>(),
+        Algorithm::policy::<MultiCapacity>(),
+        Algorithm::policy::<RoundRobin>(),
+        Algorithm::policy::<Wrr>(),
+        Algorithm::policy::<Olb>(),
+        Algorithm::policy::<Met>(),
+        Algorithm::policy::<Mct>(),
+        Algorithm::policy::<MinMin>(),
+        Algorithm::policy::<Iwrr>(),
+        Algorithm::policy::<HoneyBeeLb>(),
+        Algorithm::policy::<Bra>(),
+        Algorithm::policy::<Fair>(),
+        Algorithm::policy::<Capacity>(),
+        Algorithm::policy::<Qrea>(),
+        Algorithm::policy::<Crsmq>(),
+        Algorithm::policy::<StrictTime>(),
+        Algorithm::policy::<FairShare>(),
+    ]
+}
+
+/// A key that sorts as a number that is not negative does.
+#[inline]
+fn ordered(value: f64) -> u64 {
+    value.abs().to_bits()
 }
 
 /// An entry of a table by task or machine, which grows as they come.

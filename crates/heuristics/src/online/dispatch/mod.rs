@@ -1,8 +1,19 @@
 //! Rules that send each task, as it arrives, to the queue of one machine.
 
+mod mct;
+mod met;
+mod min_min;
+mod olb;
 mod round_robin;
+mod wrr;
 
+pub use mct::Mct;
+pub use met::Met;
+pub use min_min::MinMin;
+pub use olb::Olb;
+pub(super) use round_robin::Rota;
 pub use round_robin::RoundRobin;
+pub use wrr::Wrr;
 
 use super::desk::Desk;
 use crate::model::{MachineId, TaskId};

@@ -1,13 +1,19 @@
 //! One queue for the whole cluster. A task gets its machine when it starts.
 
+mod best_fit;
 mod easy;
 mod fcfs;
+mod multi_capacity;
+mod sjf;
 
+pub use best_fit::BestFit;
 pub use easy::Easy;
 pub use fcfs::Fcfs;
+pub use multi_capacity::MultiCapacity;
+pub use sjf::Sjf;
 
 use super::desk::Desk;
-use crate::model::{MachineId, TaskId};
+use crate::model::{Demand, MachineId, Resource, TaskId};
 
 const FAMILY: &str = "queue";
 
@@ -21,4 +27,15 @@ fn start_heads(desk: &mut Desk<'_, '_>, choose: impl Fn(&Desk<'_, '_>, TaskId) -
             return Some(task);
         }
     }
+}
+
+/// For each resource that limits a machine: the share of it that is free, and the share that a demand asks for.
+fn shares(desk: &Desk<'_, '_>, machine: MachineId, demand: &Demand) -> impl Iterator<Item = (f64, f64)> {
+    let capacity = desk.spec(desk.kind_of(machine)).capacity();
+    let named = capacity.named().map(|(name, _)| Resource::Named(name));
+    [Resource::Cores, Resource::Memory, Resource::Gpus].into_iter().chain(named).filter_map(move |resource| {
+        let (all, free) = (capacity.amount(resource), desk.free(machine, resource));
+        (all > 0 && all < u64::MAX && free < u64::MAX)
+            .then(|| (free as f64 / all as f64, demand.amount(resource) as f64 / all as f64))
+    })
 }

@@ -1,0 +1,243 @@
+//! The default policy: one line in a good order, with backfilling, that waits for a better machine when that pays.
+
+mod habits;
+mod line;
+mod ranks;
+mod shares;
+
+use habits::Habits;
+use line::{Line, Place};
+use ranks::Ranks;
+use shares::Shares;
+
+use super::desk::{Chores, Decide, Desk, policy};
+use super::forecast::Forecast;
+use super::reservation::Reservation;
+use crate::common::{card, least};
+use crate::model::{Card, Catalogued, Cluster, Event, MachineId, Parameter, Seconds, Settings, TaskId};
+
+const PATIENCE: Parameter = Parameter::real(
+    "patience",
+    172_800.0,
+    0.0,
+    1e12,
+    "Seconds of waiting after which a task goes ahead of shorter ones",
+);
+const WINDOW: Parameter =
+    Parameter::integer("window", 256, 1, 1_000_000_000, "Most tasks that are passed over at a time");
+
+/// The default policy. It keeps waits short in a stream of jobs, and ends a workflow or a bag early.
+#[derive(Clone, Debug)]
+pub struct Auto {
+    chores: Chores,
+    patience: Seconds,
+    window: usize,
+    line: Line,
+    habits: Habits,
+    ranks: Ranks,
+    shares: Shares,
+    forecast: Forecast,
+}
+
+impl Catalogued for Auto {
+    const CARD: Card = card(
+        "auto",
+        "auto",
+        "Backfills one line, ordered by priority, then workflows by the work below each task, then the smallest job \
+         first, going by how its tenant's estimates have turned out. A task waits for a busy machine if it would \
+         finish sooner there, and a bag that has the cluster to itself is planned as a whole. It never preempts.",
+    )
+    .with_needs("estimates")
+    .with_complexity("O(log n + m + window) an event on machines of one kind, else O(log n + m window)")
+    .with_parameters(&[PATIENCE, WINDOW]);
+
+    fn from_settings(settings: &Settings) -> Self {
+        Self {
+            chores: Chores::default(),
+            patience: Seconds(settings.real(&PATIENCE)),
+            window: settings.integer(&WINDOW),
+            line: Line::default(),
+            habits: Habits::default(),
+            ranks: Ranks::default(),
+            shares: Shares::default(),
+            forecast: Forecast::default(),
+        }
+    }
+}
+
+policy!(Auto);
+
+impl Decide for Auto {
+    fn hear(&mut self, event: &Event, cluster: &Cluster) {
+        self.forecast.hear(event);
+        self.shares.hear(event);
+        if let Event::Finished(task, machine) = *event {
+            self.habits.learn(cluster, task, machine);
+        }
+    }
+
+    fn decide(&mut self, desk: &mut Desk<'_, '_>) {
+        let is_in_workflow =
+            |desk: &Desk<'_, '_>, task| !desk.parents(task).is_empty() || !desk.children(task).is_empty();
+        let inbox = desk.inbox();
+        let is_bag = inbox.len() > 1
+            && self.line.is_empty()
+            && self.shares.is_empty()
+            && desk.machines().nth(1).is_some()
+            && !inbox.iter().any(|&task| is_in_workflow(desk, task));
+        let is_planned = is_bag && self.shares.plan(desk);
+        if !is_planned {
+            self.shares.dissolve_if_disturbed(desk);
+        }
+        while let Some(task) = desk.take() {
+            let place = if is_bag || is_in_workflow(desk, task) {
+                Place::Ranked(self.ranks.of(desk, task))
+            } else {
+                Place::Sized(self.habits.size(desk, task))
+            };
+            self.line.add(desk, task, place);
+        }
+        self.shares.serve(desk).into_iter().for_each(|machine| self.forecast.forget(machine));
+        self.line.promote(desk, self.patience);
+        self.serve_line(desk);
+    }
+}
+
+/// What one walk down the line has promised.
+#[derive(Default)]
+struct Promises {
+    /// The first task that was left waiting, and its reservation once another task could pass it.
+    first: Option<TaskId>,
+    reservation: Option<Reservation>,
+    /// The machines that tasks have chosen to wait for.
+    booked: Vec<MachineId>,
+}
+
+impl Auto {
+    fn serve_line(&mut self, desk: &mut Desk<'_, '_>) {
+        let (mut promises, mut gap, mut last, mut passed) = (Promises::default(), None, None, 0);
+        while let Some((key, task)) = self.line.after(last) {
+            last = Some(key);
+            let can_start = gap.is_none_or(|gap| desk.task(task).demand().cores().milli() <= gap)
+                && desk.fits(task).next().is_some();
+            let machine = if can_start { self.choose(desk, task, &mut promises, passed < self.window) } else { None };
+            if let Some(machine) = machine.filter(|&machine| desk.start(task, machine)) {
+                promises.reservation.iter_mut().for_each(|kept| kept.admit(desk, task, machine));
+                if promises.booked.contains(&machine) {
+                    self.forecast.book(desk, task, machine, desk.stay(task, machine).unwrap_or_default());
+                } else {
+                    self.forecast.forget(machine);
+                }
+                self.line.remove(key);
+                gap = None;
+            } else if !can_start && !desk.house(task) {
+                self.line.remove(key);
+            } else if passed == self.window || *gap.get_or_insert_with(|| desk.widest_gap()) == 0 {
+                break;
+            } else {
+                promises.first = promises.first.or((!can_start).then_some(task));
+                passed += 1;
+            }
+        }
+        promises.booked.into_iter().for_each(|machine| self.forecast.forget(machine));
+    }
+
+    /// The machine to start a task on now, if any may take it and none is worth waiting for.
+    fn choose(
+        &mut self,
+        desk: &Desk<'_, '_>,
+        task: TaskId,
+        promises: &mut Promises,
+        may_wait: bool,
+    ) -> Option<MachineId> {
+        if let (Some(first), None) = (promises.first, &promises.reservation) {
+            promises.reservation = Reservation::earliest(desk, first);
+        }
+        let is_allowed =
+            |&machine: &MachineId| promises.reservation.as_ref().is_none_or(|kept| kept.allows(desk, task, machine));
+        let first = desk.fits(task).find(is_allowed)?;
+        if desk.kinds().len() == 1 && !desk.needs_data(task) && !desk.shares_time(first) {
+            return Some(first);
+        }
+        let finish = |machine| {
+            let slowing = if desk.shares_time(machine) { desk.backlog(machine) } else { Seconds::ZERO };
+            Some((desk.now() + slowing + desk.stay(task, machine)?, machine))
+        };
+        let (soonest, machine) = least(desk.fits(task).filter(is_allowed).filter_map(finish), |choice| choice.0)?;
+        let busy = desk.machines().filter(|&other| may_wait && !desk.has_room(task, other));
+        let later = busy.filter_map(|other| {
+            let stay = desk.stay(task, other).filter(|&stay| desk.now() + stay < soonest)?;
+            Some((self.forecast.start_last(desk, task, other) + stay, other, stay))
+        });
+        let Some((_, better, stay)) = least(later, |choice| choice.0).filter(|choice| choice.0 < soonest) else {
+            return Some(machine);
+        };
+        self.forecast.book(desk, task, better, stay);
+        if !promises.booked.contains(&better) {
+            promises.booked.push(better);
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::online::fixtures::*;
+
+    fn arriving(id: &str, release: f64, work: f64) -> Task {
+        Task::new(id).with_release(Seconds(release)).with_work(work)
+    }
+
+    fn starts(policy: Auto, tasks: impl IntoIterator<Item = Task>) -> Vec<f64> {
+        run(policy, &on(tasks.into_iter().collect(), [pool(1)])).starts
+    }
+
+    #[test]
+    fn priority_goes_before_patience_and_patience_before_size() {
+        let tasks = |priority| {
+            [arriving("a", 0.0, 10.0), arriving("b", 1.0, 9.0), arriving("c", 8.0, 2.0).with_priority(priority)]
+        };
+        let hasty = || Auto::with(&[("patience", "5")]).unwrap();
+        assert_eq!(starts(Auto::default(), tasks(0)), [0.0, 12.0, 10.0]);
+        assert_eq!(starts(Auto::default(), tasks(-1)), [0.0, 10.0, 19.0]);
+        assert_eq!(starts(hasty(), tasks(0)), [0.0, 10.0, 19.0]);
+        assert_eq!(starts(hasty(), tasks(1)), [0.0, 12.0, 10.0]);
+    }
+
+    #[test]
+    fn a_tenant_that_overestimates_is_found_out() {
+        let padded = |id, release| arriving(id, release, 2.0).with_estimate(Seconds(100.0)).with_tenant("wary");
+        let tasks = [padded("a", 0.0), arriving("b", 1.0, 5.0), arriving("c", 3.0, 50.0), padded("d", 4.0)];
+        assert_eq!(starts(Auto::default(), tasks), [0.0, 2.0, 9.0, 7.0]);
+    }
+
+    #[test]
+    fn a_task_waits_for_a_fast_machine_only_if_it_ends_sooner() {
+        let machines = || [Machine::new("slow"), Machine::new("fast").with_speed(10.0)];
+        let second = |work| {
+            run(
+                Auto::default(),
+                &on([arriving("a", 0.0, 100.0), arriving("b", 1.0, work)].into_iter().collect(), machines()),
+            )
+            .machines[1]
+        };
+        assert_eq!([second(5.0), second(50.0)], [0, 1]);
+    }
+
+    #[test]
+    fn the_longest_path_of_a_workflow_goes_first() {
+        let mut workload = bag([1.0, 1.0, 1.0, 20.0, 1.0]);
+        for (parent, child) in [(0, 4), (1, 4), (2, 3)] {
+            workload.link(TaskId::new(parent), TaskId::new(child), Bytes::ZERO);
+        }
+        assert_eq!(run(Auto::default(), &on(workload, [pool(2)])).makespan(), 21.0);
+    }
+
+    #[test]
+    fn a_bag_is_planned_as_a_whole_and_run_shortest_first() {
+        assert_eq!(run(Auto::default(), &five_tasks()).makespan(), 17.0);
+        let ran = run(Auto::default(), &on(bag([1.0, 3.0, 2.0, 6.0]), [pool(1).with_count(2)]));
+        assert_eq!(ran.starts, [0.0, 3.0, 1.0, 0.0]);
+    }
+}

@@ -1,0 +1,76 @@
+//! Shortest job first.
+
+use std::collections::BTreeSet;
+
+use super::FAMILY;
+use crate::common::card;
+use crate::model::{Card, Catalogued, Fidelity, Parameter, Settings, TaskId};
+use crate::online::desk::{Chores, Decide, Desk, policy};
+use crate::online::ordered;
+
+const WINDOW: Parameter =
+    Parameter::integer("window", 64, 0, 1_000_000_000, "Most tasks without room that are passed over");
+
+/// Shortest job first: free room goes to the shortest task that fits, however long others have waited.
+#[derive(Clone, Debug)]
+pub struct Sjf {
+    chores: Chores,
+    window: usize,
+    line: BTreeSet<(u64, TaskId)>,
+}
+
+impl Catalogued for Sjf {
+    const CARD: Card = card(
+        "sjf",
+        FAMILY,
+        "Starts the waiting task with the shortest estimate that fits, on the first machine with room. It never \
+         preempts, and long tasks can starve.",
+    )
+    .with_source(Fidelity::Published, "Folklore")
+    .with_needs("estimates")
+    .with_complexity("O(log n + window log m) an event")
+    .with_parameters(&[WINDOW]);
+
+    fn from_settings(settings: &Settings) -> Self {
+        Self { chores: Chores::default(), window: settings.integer(&WINDOW), line: BTreeSet::new() }
+    }
+}
+
+policy!(Sjf);
+
+impl Decide for Sjf {
+    fn decide(&mut self, desk: &mut Desk<'_, '_>) {
+        while let Some(task) = desk.take() {
+            self.line.insert((ordered(desk.length(task)), task));
+        }
+        let mut passed = Vec::new();
+        while let Some(&(length, task)) = passed.last().map_or(self.line.first(), |last| self.line.range(last..).nth(1))
+        {
+            if desk.first_fit(task).is_some_and(|machine| desk.start(task, machine)) || !desk.house(task) {
+                self.line.remove(&(length, task));
+            } else if passed.len() < self.window && (!passed.is_empty() || desk.widest_gap() > 0) {
+                passed.push((length, task));
+            } else {
+                return;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::online::fixtures::*;
+
+    #[test]
+    fn the_shortest_goes_first() {
+        assert_eq!(run(Sjf::default(), &on(bag([3.0, 1.0, 2.0]), [Machine::new("m")])).finishes, [6.0, 1.0, 3.0]);
+    }
+
+    #[test]
+    fn a_stream_of_short_tasks_starves_a_long_one() {
+        let short = (0..50).map(|at| Task::new(format!("s{at}")).with_work(1.0).with_release(Seconds(f64::from(at))));
+        let tasks = [Task::new("long").with_work(2.0)].into_iter().chain(short).collect();
+        assert_eq!(run(Sjf::default(), &on(tasks, [Machine::new("m")])).starts[0], 50.0);
+    }
+}

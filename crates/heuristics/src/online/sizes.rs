@@ -1,0 +1,60 @@
+//! The sizes of tasks and machines that rules compare.
+
+use super::desk::Desk;
+use crate::model::{Cores, MachineId, MachineState, Resource, Seconds, Sharing, TaskId};
+
+impl Desk<'_, '_> {
+    /// Whether a machine is up or booting.
+    pub(super) fn is_held(&self, machine: MachineId) -> bool {
+        matches!(self.machine_state(machine), MachineState::Up | MachineState::Booting)
+    }
+
+    #[inline]
+    pub(super) fn shares_time(&self, machine: MachineId) -> bool {
+        self.spec(self.kind_of(machine)).sharing() == Sharing::Time
+    }
+
+    /// The cores of a machine. One that declares none counts as one.
+    #[inline]
+    pub(super) fn cores(&self, machine: MachineId) -> Cores {
+        self.spec(self.kind_of(machine)).capacity().cores().unwrap_or(Cores::new(1))
+    }
+
+    /// The most thousandths of cores that are free on one machine that is up.
+    pub(super) fn widest_gap(&self) -> u64 {
+        let up = self.machines().filter(|&machine| self.machine_state(machine) == MachineState::Up);
+        up.map(|machine| self.free(machine, Resource::Cores)).max().unwrap_or(0)
+    }
+
+    /// The share of a machine's cores that a task keeps busy.
+    #[inline]
+    pub(super) fn load(&self, task: TaskId, machine: MachineId) -> f64 {
+        self.spec(self.kind_of(machine)).capacity().load(self.task(task).demand())
+    }
+
+    /// One length for a task on all machines: the mean of its own run times, or else its work.
+    #[inline]
+    pub(super) fn length(&self, task: TaskId) -> f64 {
+        let (sum, count) =
+            self.task(task).runtimes().fold((0.0, 0.0), |(sum, count), own| (sum + own.1.0, count + 1.0));
+        if count > 0.0 { sum / count } else { self.task(task).work().unwrap_or(0.0) }
+    }
+
+    #[inline]
+    pub(super) fn needs_data(&self, task: TaskId) -> bool {
+        !self.parents(task).is_empty() || self.task(task).inputs().next().is_some()
+    }
+
+    /// When a task's data would be on a machine, if it were sent now.
+    #[inline]
+    pub(super) fn fed(&self, task: TaskId, machine: MachineId) -> Seconds {
+        let fetch = || self.fetch(task, self.site_of(self.kind_of(machine)), Some(machine)).0;
+        if self.needs_data(task) { self.now() + fetch() } else { self.now() }
+    }
+
+    /// How long a task holds its room on a machine that it is started on: for its data, then for itself.
+    #[inline]
+    pub(super) fn stay(&self, task: TaskId, machine: MachineId) -> Option<Seconds> {
+        Some(self.estimate(task, machine)? + (self.fed(task, machine) - self.now()))
+    }
+}
