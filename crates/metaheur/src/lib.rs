@@ -27,6 +27,7 @@
 mod auto;
 mod catalogue;
 mod driver;
+pub mod online;
 mod operators;
 mod planning;
 mod prelude;
@@ -51,6 +52,7 @@ pub use emerging::{CoralReef, Icro, Mfo, Tga, WildHorse};
 pub use evolutionary::{De, Ga, Idea, Nsga2};
 pub use hybrid::{Iwholf, Memetic, MoCpso, Sapso};
 pub use local::{HillClimbing, RandomSearch, Tabu};
+pub use online::policies;
 pub use physical::{Gsa, Harmony, Sa};
 pub use planning::Driven;
 pub use search::{Search, Solution, Step, Stop};

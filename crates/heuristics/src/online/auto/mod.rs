@@ -14,7 +14,7 @@ use super::desk::{Chores, Decide, Desk, policy};
 use super::forecast::Forecast;
 use super::reservation::Reservation;
 use crate::common::{card, least};
-use crate::model::{Card, Catalogued, Cluster, Event, MachineId, Parameter, Seconds, Settings, TaskId};
+use crate::model::{Card, Catalogued, Cluster, Event, Fidelity, MachineId, Parameter, Seconds, Settings, TaskId};
 
 const PATIENCE: Parameter = Parameter::real(
     "patience",
@@ -47,6 +47,7 @@ impl Catalogued for Auto {
          first, going by how its tenant's estimates have turned out. A task waits for a busy machine if it would \
          finish sooner there, and a bag that has the cluster to itself is planned as a whole. It never preempts.",
     )
+    .with_source(Fidelity::Ours, "This project, on EASY backfilling and the ranks of HEFT")
     .with_needs("estimates")
     .with_complexity("O(log n + m + window) an event on machines of one kind, else O(log n + m window)")
     .with_parameters(&[PATIENCE, WINDOW]);

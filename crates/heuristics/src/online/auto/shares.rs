@@ -53,7 +53,7 @@ impl Shares {
             let (seat, task) = (&mut seats[slot.machine.index()], bag[at.index()]);
             let time = desk.stay(task, seat.machine).unwrap_or_default();
             seat.share.push_back((time, task));
-            seat.work = seat.work + time;
+            seat.work += time;
         }
         seats.iter_mut().for_each(|seat| seat.share.make_contiguous().sort_by(|a, b| a.0.total_cmp(&b.0)));
         while desk.take().is_some() {}
@@ -83,7 +83,7 @@ impl Shares {
                     self.seats[at].share.pop_front().map(|next| (at, next))
                 };
                 if let Some((from, (time, task))) = next {
-                    self.seats[from].work = self.seats[from].work - time;
+                    self.seats[from].work -= time;
                     self.seats[at].running = Some(task);
                     desk.queue(task, machine);
                     used.push(machine);

@@ -45,7 +45,6 @@ impl Decide for Bra {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::online::fixtures::*;
 
     use crate::online::tenants::tests::*;
 

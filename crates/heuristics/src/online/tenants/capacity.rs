@@ -69,7 +69,6 @@ impl Decide for Capacity {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::online::fixtures::*;
 
     use crate::online::tenants::tests::*;
