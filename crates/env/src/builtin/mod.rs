@@ -69,6 +69,12 @@ const WORKLOADS: &[Builtin<Workload>] = &[
     },
     generated!("two-phase", 60, "30 jobs that each pre-process and then process"),
     generated!("bag", 100, "Independent tasks of about a minute"),
+    generated!("poisson", 500, "Tasks of about a minute that arrive every five seconds on average"),
+    Builtin {
+        name: "bursty",
+        description: "Bursts of tasks with deadlines, from three tenants (500 tasks)",
+        make: || Generator::named("bursty")?.generate(&[("tasks", "500"), ("slack", "8"), ("tenants", "3")], 0),
+    },
 ];
 
 /// Every built-in workload.

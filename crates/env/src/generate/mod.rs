@@ -1,6 +1,7 @@
 //! Seeded workloads of any size, by name.
 
 mod bag;
+mod bursty;
 mod cybershake;
 mod epigenomics;
 mod fork_join;
@@ -9,7 +10,9 @@ mod layered;
 mod mapreduce;
 mod matrix;
 mod montage;
+mod poisson;
 mod sketch;
+mod stream;
 mod two_phase;
 
 use sketch::Sketch;
@@ -30,6 +33,8 @@ const VARIATION: Parameter =
 const ALL: &[Generator] = &[
     matrix::GENERATOR,
     bag::GENERATOR,
+    poisson::GENERATOR,
+    bursty::GENERATOR,
     layered::GENERATOR,
     montage::GENERATOR,
     cybershake::GENERATOR,
