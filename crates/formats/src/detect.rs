@@ -21,6 +21,8 @@ pub(crate) fn format(text: &Text, has_shape: bool) -> Format {
             return Format::Toml;
         } else if first.starts_with('/') && text.lines().take(20).any(|line| line.starts_with('{')) {
             return Format::Json;
+        } else if let Some(log) = crate::trace::format(text) {
+            return log;
         }
     }
     let mut rows = Grid::new(text).rows().map(|row| row.take(1000).collect::<Vec<_>>());

@@ -30,9 +30,15 @@ pub enum Format {
     Stg,
     /// A cloud's price list in SkyPilot's columns.
     Prices,
+    /// A log in the Standard Workload Format, which brings its own machine.
+    Swf,
+    /// Slurm's accounting records, as `sacct --parsable2` prints them.
+    Sacct,
+    /// The execution trace of a Nextflow run.
+    Nextflow,
 }
 
-const NAMES: [(&str, Format); 10] = [
+const NAMES: [(&str, Format); 13] = [
     ("toml", Format::Toml),
     ("json", Format::Json),
     ("table", Format::Table),
@@ -43,6 +49,9 @@ const NAMES: [(&str, Format); 10] = [
     ("dot", Format::Dot),
     ("stg", Format::Stg),
     ("prices", Format::Prices),
+    ("swf", Format::Swf),
+    ("sacct", Format::Sacct),
+    ("nextflow", Format::Nextflow),
 ];
 
 impl Format {

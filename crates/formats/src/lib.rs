@@ -44,6 +44,7 @@ mod results;
 mod source;
 mod table;
 mod text;
+mod trace;
 mod workflow;
 mod write;
 mod xlsx;

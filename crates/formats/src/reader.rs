@@ -13,6 +13,7 @@ use crate::record::parse_json;
 use crate::results::StoredSchedule;
 use crate::source::Source;
 use crate::table::Table;
+use crate::trace::{nextflow, sacct, swf};
 use crate::workflow::{dax, dot, stg, wfformat};
 use crate::{detect, results};
 
@@ -142,6 +143,9 @@ impl Reader {
             Format::Dax => dax::read(log),
             Format::Dot => dot::read(log),
             Format::Stg => stg::read(log),
+            Format::Swf => swf::read(log),
+            Format::Sacct => sacct::read(log),
+            Format::Nextflow => nextflow::read(log),
         }
     }
 }

@@ -10,6 +10,7 @@ mod public_data;
 mod quantities;
 mod results;
 mod round_trip;
+mod run_logs;
 mod support;
 mod tables;
 mod workflows;

@@ -5,6 +5,7 @@ use stratiform_formats::model::Rng;
 use stratiform_formats::{Answer, Document, Error, Format, Joined, Reader, Status};
 
 use crate::results::{both, leased};
+use crate::run_logs::{SACCT, SWF, TRACE};
 use crate::support::*;
 
 const PIECES: [&str; 30] = [
@@ -78,6 +79,9 @@ fn workloads_and_platforms() {
         STG,
         WF_FLAT,
         WF_SPLIT,
+        SWF,
+        SACCT,
+        TRACE,
         "2 2\n1\n2\n3\n4\n",
         "id,a,b\nx,1,2\n",
         "5\n7\n",

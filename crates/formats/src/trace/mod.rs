@@ -1,0 +1,85 @@
+//! Logs of jobs that have run: the Standard Workload Format, Slurm's `sacct` and Nextflow's trace.
+
+pub(crate) mod nextflow;
+pub(crate) mod sacct;
+pub(crate) mod swf;
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+
+use crate::format::Format;
+use crate::input::Contents;
+use crate::limits::Limit;
+use crate::log::{Flaw, Log};
+use crate::model::{Seconds, Task};
+use crate::quantity::Moment;
+use crate::record::Field;
+use crate::text::Text;
+
+/// The kind of log that a text is, if it is one.
+pub(crate) fn format(text: &Text) -> Option<Format> {
+    let first = text.body.lines().map(str::trim).find(|line| !line.is_empty())?;
+    let kinds = [
+        (swf::is_swf(first, &text.body), Format::Swf),
+        (sacct::is_sacct(first), Format::Sacct),
+        (nextflow::is_trace(first), Format::Nextflow),
+    ];
+    kinds.into_iter().find(|kind| kind.0).map(|kind| kind.1)
+}
+
+/// The jobs of a log, in its order.
+#[derive(Default)]
+struct Jobs {
+    tasks: Vec<Task>,
+    offsets: Vec<usize>,
+    /// When each was submitted, in a log that gives dates.
+    dates: Vec<Option<Timestamp>>,
+    /// How often each id has been met.
+    seen: HashMap<String, usize>,
+}
+
+impl Jobs {
+    /// A task with an id of its own: the second job called `align` is `align#2`.
+    fn named(&mut self, name: &str) -> Task {
+        let mut id = name.to_owned();
+        while let Some(count) = self.seen.get_mut(&id) {
+            *count += 1;
+            id = format!("{id}#{count}");
+        }
+        self.seen.insert(id.clone(), 1);
+        Task::new(id)
+    }
+
+    fn add(&mut self, task: Task, date: Option<Timestamp>, at: usize, log: &Log<'_>) -> Result<(), Flaw> {
+        log.allow(Limit::Tasks, self.tasks.len() + 1, at)?;
+        self.tasks.push(task);
+        self.offsets.push(at);
+        self.dates.push(date);
+        Ok(())
+    }
+
+    /// Time 0 is the earliest date.
+    fn finish(self, log: &mut Log<'_>) -> Result<Contents, Flaw> {
+        if self.tasks.is_empty() && log.error_count() == 0 {
+            return Err(Flaw::new(None, "the log is empty: it has no job that ran to an end"));
+        }
+        let zero = self.dates.iter().flatten().min().copied();
+        log.notes.extend(zero.map(|zero| format!("Time 0 is the first submission, {}.", zero.strftime("%F %T"))));
+        let released = |(task, date): (Task, Option<Timestamp>)| match date.zip(zero) {
+            Some((date, zero)) => task.with_release(Seconds(date.duration_since(zero).as_secs_f64())),
+            None => task,
+        };
+        let workload = self.tasks.into_iter().zip(self.dates).map(released).collect();
+        Ok(Contents::of_workload(workload, self.offsets, Vec::new()))
+    }
+}
+
+/// A date, or a count of some unit of time since 1970.
+fn date(field: &Field<'_>, milliseconds: f64) -> Result<Timestamp, Flaw> {
+    let instant = match field.moment()? {
+        Moment::Date(date) => date.readings.into_iter().flatten().next(),
+        Moment::After(count) => Timestamp::from_millisecond((count * milliseconds) as i64).ok(),
+    };
+    instant.ok_or_else(|| field.flaw("this is not a date"))
+}

@@ -1,0 +1,70 @@
+//! The Standard Workload Format of the Parallel Workloads Archive: a header of comments, then 18 numbers a job.
+
+use super::Jobs;
+use crate::error::quoted;
+use crate::input::Contents;
+use crate::log::{Flaw, Log, Repair};
+use crate::model::{Cores, Machine, Platform, Seconds};
+use crate::record::thousandths;
+
+const FIELDS: usize = 18;
+
+const UNUSABLE: Repair =
+    Repair { fault: "a job has no submit time, no run time or no processors", cure: "it is left out" };
+const TOO_WIDE: Repair = Repair { fault: "a job needs more processors than MaxProcs", cure: "it is left out" };
+
+/// A header shows it, or else a row of 18 numbers of which some are unknown.
+pub(super) fn is_swf(first: &str, body: &str) -> bool {
+    let is_job = |line: &str| numbers(line).is_ok_and(|job| first.starts_with(';') || job.contains(&-1.0));
+    let lines = || body.lines().map(str::trim).filter(|line| !line.is_empty());
+    header(body, "MaxProcs").is_some() || lines().find(|line| !line.starts_with(';')).is_some_and(is_job)
+}
+
+/// The value of a field in the comments at the top.
+fn header<'a>(body: &'a str, name: &str) -> Option<&'a str> {
+    let comments = body.lines().map(str::trim).filter(|line| !line.is_empty()).map_while(|line| line.strip_prefix(';'));
+    comments.filter_map(|comment| comment.split_once(':')).find(|field| field.0.trim() == name).map(|field| field.1)
+}
+
+/// The fields of a job, or the part of its line that is at fault and why.
+fn numbers(line: &str) -> Result<[f64; FIELDS], (&str, String)> {
+    let (mut words, mut fields) = (line.split_whitespace(), [0.0; FIELDS]);
+    for (count, field) in fields.iter_mut().enumerate() {
+        let word = words.next().ok_or_else(|| (line, format!("a job has {FIELDS} fields, and this has {count}")))?;
+        let number = word.parse::<f64>().ok().filter(|number| number.is_finite());
+        *field = number.ok_or_else(|| (word, format!("{} is not a number", quoted(word))))?;
+    }
+    words.next().map_or(Ok(fields), |word| Err((word, format!("a job has {FIELDS} fields, and this has more"))))
+}
+
+pub(crate) fn read(log: &mut Log<'_>) -> Result<Contents, Flaw> {
+    let text = log.text;
+    let stated =
+        |name| header(&text.body, name)?.split_whitespace().next()?.parse::<u32>().ok().filter(|&count| count > 0);
+    let processors = stated("MaxProcs").map(|count| Cores::new(count.into()));
+    let mut jobs = Jobs::default();
+    for line in text.body.lines().map(|line| line.split(';').next().unwrap_or_default().trim()) {
+        let parsed = (!line.is_empty()).then(|| numbers(line).map_err(|(part, why)| Flaw::new(text.offset(part), why)));
+        let Some(fields) = log.keep(parsed.transpose())?.flatten() else { continue };
+        let [id, submit, _, run, allocated, _, _, requested, limit, _, _, user, ..] = fields;
+        let (at, cores) = (text.offset(line), if requested > 0.0 { requested } else { allocated });
+        if submit < 0.0 || run < 0.0 || cores <= 0.0 {
+            log.repair(at, UNUSABLE);
+        } else if processors.is_some_and(|most| cores > most.get()) {
+            log.repair(at, TOO_WIDE);
+        } else {
+            let mut task = jobs.named(&id.to_string()).with_work(run).with_release(Seconds(submit));
+            task = task.with_cores(Cores::from_milli(thousandths(cores)));
+            task = if limit > run { task.with_estimate(Seconds(limit)) } else { task };
+            jobs.add(if user >= 0.0 { task.with_tenant(format!("user-{user}")) } else { task }, None, at, log)?;
+        }
+    }
+    let cores = processors.unwrap_or_else(|| {
+        let nodes = stated("MaxNodes").map_or(Cores::ZERO, |count| Cores::new(count.into()));
+        let cores = jobs.tasks.iter().map(|task| task.demand().cores()).fold(nodes, Cores::max);
+        log.warn(None, format!("the header has no MaxProcs, so the log's own machine is taken to have {cores} cores"));
+        cores
+    });
+    let platform = Platform::new().with_machine(Machine::new("pool").with_cores(cores));
+    Ok(Contents { platform: Some(platform), ..jobs.finish(log)? })
+}
