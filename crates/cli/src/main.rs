@@ -10,7 +10,7 @@ mod summary;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{check, completions, convert, generate, list, plan, schema};
+use commands::{check, completions, convert, generate, list, plan, schema, simulate};
 use messages::Failure;
 use stratiform::Status;
 
@@ -25,7 +25,8 @@ struct Cli {
 const AFTER_HELP: &str = "\
 Wherever a file goes, builtin:NAME is a built-in one and - is standard input. Try:
   stratiform plan builtin:montage --platform builtin:single
-  stratiform plan builtin:inspiral --platform builtin:multi-cloud --minimize cost --deadline 1h";
+  stratiform plan builtin:inspiral --platform builtin:multi-cloud --minimize cost --deadline 1h
+  stratiform simulate builtin:bursty --platform builtin:single";
 
 #[derive(Debug, Subcommand)]
 enum Command {
@@ -33,6 +34,8 @@ enum Command {
     Plan(Box<plan::Args>),
     /// Validate and score anyone's schedule
     Check(Box<check::Args>),
+    /// Run an online policy as work arrives, or replay a plan under contention, noise and failures
+    Simulate(Box<simulate::Args>),
     /// Show the algorithms, built-in inputs and generators, or one of them in full
     List(list::Args),
     /// Draw a seeded workload of any size
@@ -65,6 +68,7 @@ fn run(command: Command) -> Result<Exit, Failure> {
     match command {
         Command::Plan(args) => plan::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
         Command::List(args) => list::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Convert(args) => convert::run(&args),

@@ -94,12 +94,27 @@ impl Answer {
         let is_front = goal.is_front();
         let mut answer =
             Self { status: Status::Invalid, reason: None, points, chosen, is_front, bound: None, violations, notes };
-        match &answer.violations[..] {
-            [] => answer.judge(problem, goal, proven),
-            [only] => answer.reason = Some(only.to_string()),
-            [first, rest @ ..] => answer.reason = Some(format!("{first} (and {} more)", rest.len())),
+        match describe_violations(&answer.violations) {
+            None => answer.judge(problem, goal, proven),
+            reason => answer.reason = reason,
         }
         answer
+    }
+
+    /// Judges a simulated run of this problem: by the checker, and then by the goal's limits. It has no bound.
+    #[cfg(feature = "sim")]
+    pub fn of_run(problem: &Problem, goal: &Goal, report: &crate::sim::Report) -> Result<Self, crate::model::Error> {
+        let (violations, metrics) = (report.check(problem)?, report.metrics());
+        let missed: Vec<_> =
+            goal.missed(metrics).map(|(objective, limit)| describe_miss(objective, limit, metrics)).collect();
+        let (status, reason) = match describe_violations(&violations) {
+            None if missed.is_empty() => (Status::Feasible, None),
+            None => (Status::NotFound, Some(format!("the run {}", missed.join(", and ")))),
+            reason => (Status::Invalid, reason),
+        };
+        let notes = report.cut_short().map(|why| format!("The run ended early: {why}.")).into_iter().collect();
+        let points = vec![(report.schedule().clone(), metrics.clone())];
+        Ok(Self { status, reason, points, chosen: 0, is_front: false, bound: None, violations, notes })
     }
 
     fn judge(&mut self, problem: &Problem, goal: &Goal, proven: Option<f64>) {
@@ -208,6 +223,11 @@ fn front(goal: &Goal, mut points: Vec<(Schedule, Metrics)>) -> (Vec<(Schedule, M
     let chosen = knee(&kept.iter().map(|&at| &values[at][..]).collect::<Vec<_>>()).unwrap_or(0);
     let mut points: Vec<_> = points.into_iter().map(Some).collect();
     (kept.into_iter().filter_map(|at| points[at].take()).collect(), chosen)
+}
+
+fn describe_violations(violations: &[Violation]) -> Option<String> {
+    let (first, rest) = violations.split_first()?;
+    Some(if rest.is_empty() { first.to_string() } else { format!("{first} (and {} more)", rest.len()) })
 }
 
 fn describe_miss(objective: Objective, limit: f64, metrics: &Metrics) -> String {

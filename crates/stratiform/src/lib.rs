@@ -22,6 +22,8 @@
 //! # Ok::<(), stratiform::model::Error>(())
 //! ```
 
+#[cfg(feature = "sim")]
+mod adapt;
 mod answer;
 #[cfg(all(feature = "heuristics", feature = "metaheur"))]
 mod auto;
@@ -40,3 +42,5 @@ pub use stratiform_heuristics as heuristics;
 #[cfg(feature = "metaheur")]
 pub use stratiform_metaheur as metaheur;
 pub use stratiform_model as model;
+#[cfg(feature = "sim")]
+pub use stratiform_sim as sim;

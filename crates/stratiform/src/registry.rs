@@ -1,12 +1,13 @@
 //! Algorithms by name, a table for each trait.
 
 use crate::model::internal::did_you_mean;
-use crate::model::{Algorithm, Error, ErrorKind, Planner, Problem};
+use crate::model::{Algorithm, Error, ErrorKind, Planner, Policy, Problem};
 
 /// The algorithms that can be asked for by name. Names are unique among those of one trait.
 #[derive(Clone, Debug, Default)]
 pub struct Registry {
     planners: Vec<Algorithm<dyn Planner>>,
+    policies: Vec<Algorithm<dyn Policy>>,
 }
 
 fn add<T: ?Sized>(table: &mut Vec<Algorithm<T>>, algorithm: Algorithm<T>) -> Result<(), Error> {
@@ -44,7 +45,11 @@ impl Registry {
         let planners = tables.into_iter().flatten();
         #[cfg(all(feature = "heuristics", feature = "metaheur"))]
         let planners = planners.map(crate::auto::seeded);
-        Self { planners: planners.collect() }
+        let policies: Vec<Vec<Algorithm<dyn Policy>>> = vec![
+            #[cfg(feature = "heuristics")]
+            crate::heuristics::policies(),
+        ];
+        Self { planners: planners.collect(), policies: policies.concat() }
     }
 
     /// Adds a planner of your own. Fails if its name is taken.
@@ -62,13 +67,34 @@ impl Registry {
         find(&self.planners, name, "planner")
     }
 
+    /// Adds a policy of your own. Fails if another policy has its name.
+    pub fn add_policy(&mut self, policy: Algorithm<dyn Policy>) -> Result<(), Error> {
+        add(&mut self.policies, policy)
+    }
+
+    /// The policies, family by family.
+    pub fn policies(&self) -> &[Algorithm<dyn Policy>] {
+        &self.policies
+    }
+
+    /// The policy with this name. The error suggests the nearest.
+    pub fn policy(&self, name: &str) -> Result<&Algorithm<dyn Policy>, Error> {
+        find(&self.policies, name, "policy")
+    }
+
     /// Makes a planner with these parameters, unless the problem has a hard rule that it does not keep.
+    ///
+    /// With the feature `sim`, a name that only a policy has gives the planner that simulates it.
     pub fn planner_for(
         &self,
         problem: &Problem,
         name: &str,
         settings: &[(&str, &str)],
     ) -> Result<Box<dyn Planner>, Error> {
+        #[cfg(feature = "sim")]
+        if self.planner(name).is_err() {
+            return self.simulated(problem, name, settings);
+        }
         let algorithm = self.planner(name)?;
         algorithm.card().admit(problem.rules())?;
         algorithm.build(settings)

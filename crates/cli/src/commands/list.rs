@@ -30,7 +30,10 @@ struct Entry {
 fn entries() -> Vec<Entry> {
     let registry = Registry::standard();
     let usual = &["builtin:montage", "--platform", "builtin:single"];
-    registry.planners().iter().map(|planner| Entry { command: "plan", card: *planner.card(), usual }).collect()
+    let planners = registry.planners().iter().map(|planner| Entry { command: "plan", card: *planner.card(), usual });
+    let usual = &["builtin:bursty", "--platform", "builtin:single"];
+    let policies = registry.policies().iter().map(|policy| Entry { command: "simulate", card: *policy.card(), usual });
+    planners.chain(policies).collect()
 }
 
 impl Entry {
@@ -100,7 +103,7 @@ fn overview(entries: &[Entry]) -> String {
         columns(platforms),
         columns(generators)
     );
-    text + "\n`stratiform list NAME` shows an algorithm or a generator in full.\n"
+    text + "\n`plan` and `simulate` also take each other's algorithms.\n`stratiform list NAME` shows an algorithm or a generator in full.\n"
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {

@@ -7,6 +7,7 @@ pub(crate) mod generate;
 pub(crate) mod list;
 pub(crate) mod plan;
 pub(crate) mod schema;
+pub(crate) mod simulate;
 
 use std::time::Instant;
 

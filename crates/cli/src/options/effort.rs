@@ -20,7 +20,7 @@ pub(crate) struct Effort {
     pub(crate) seed: u64,
     /// The most evaluations [default: about a second's worth]
     #[arg(long, value_name = "N", value_parser = quantity::count)]
-    evaluations: Option<u64>,
+    pub(crate) evaluations: Option<u64>,
     /// Stop searching after this long, such as 30s. The answer then depends on the computer's speed
     #[arg(long, value_name = "TIME", value_parser = time_limit)]
     pub(crate) time_limit: Option<Duration>,

@@ -38,7 +38,7 @@ fn term(text: &str) -> Result<(Objective, f64), String> {
 }
 
 /// A fraction of 1, or a percentage.
-fn share(text: &str) -> Result<f64, String> {
+pub(super) fn share(text: &str) -> Result<f64, String> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
     let share =
         number.trim().parse::<f64>().ok().map(|number| number / whole).filter(|share| (0.0..=10.0).contains(share));

@@ -1,11 +1,13 @@
 //! Groups of options that several commands share.
 
+mod conditions;
 mod effort;
 mod goal;
 mod output;
 mod problem;
 mod reading;
 
+pub(crate) use conditions::Conditions;
 pub(crate) use effort::{Effort, setting, settings};
 pub(crate) use goal::Aim;
 pub(crate) use output::{Conversion, Results};

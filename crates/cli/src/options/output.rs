@@ -17,7 +17,7 @@ pub(crate) struct Results {
     summary: bool,
     /// Also write the result to a .json or .csv file
     #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub(crate) out: Option<PathBuf>,
 }
 
 /// Outputs that are known to be writable.

@@ -10,7 +10,7 @@ use crate::messages::{Failure, warn};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Inputs {
-    /// The tasks: TOML, JSON, a table, WfFormat, DAX, DOT, STG, a time matrix, or builtin:NAME
+    /// The tasks: TOML, JSON, a table, WfFormat, DAX, DOT, STG, a time matrix, a log (SWF, sacct, Nextflow), or builtin:NAME
     workload: PathBuf,
     /// The machines: TOML, JSON, a table, a price list, or builtin:NAME. Several are merged
     #[arg(long, short, value_name = "FILE")]

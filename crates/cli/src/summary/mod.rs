@@ -2,9 +2,11 @@
 
 mod leases;
 mod schedule;
+mod simulation;
 
 use comfy_table::{Table, presets};
 pub(crate) use schedule::schedule;
+pub(crate) use simulation::{Simulated, simulation};
 use stratiform::model::internal::rounded;
 
 use crate::messages::printable;

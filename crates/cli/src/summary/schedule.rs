@@ -14,6 +14,17 @@ const MOST_ROWS: usize = 12;
 
 /// `origin` says where the schedule came from.
 pub(crate) fn schedule(joined: &Joined, goal: &Goal, answer: &Answer, origin: &str) -> String {
+    with_figures(joined, goal, answer, origin, Vec::new())
+}
+
+/// As [`schedule`], with more rows of figures.
+pub(super) fn with_figures(
+    joined: &Joined,
+    goal: &Goal,
+    answer: &Answer,
+    origin: &str,
+    more: Vec<[String; 2]>,
+) -> String {
     let (problem, schedule) = (joined.problem(), answer.schedule());
     let mut machines: Vec<_> = schedule.slots().map(|(_, slot)| slot.machine).collect();
     machines.sort_unstable();
@@ -28,7 +39,12 @@ pub(crate) fn schedule(joined: &Joined, goal: &Goal, answer: &Answer, origin: &s
         );
         return text + if violations.len() > MOST_ROWS { "  … --json lists more\n" } else { "" };
     }
-    text += &format!("\n{}{}{}", columns(figures(goal, answer)), front(goal, answer), shopping_list(problem, schedule));
+    text += &format!(
+        "\n{}{}{}",
+        columns(figures(goal, answer, more)),
+        front(goal, answer),
+        shopping_list(problem, schedule)
+    );
     let notes: String =
         answer.notes().iter().chain(joined.notes()).map(|note| format!("{}\n", printable(note))).collect();
     if notes.is_empty() { text } else { format!("{text}\n{notes}") }
@@ -54,7 +70,7 @@ fn title(objective: Objective) -> String {
     name[..1].to_uppercase() + &name[1..]
 }
 
-fn figures(goal: &Goal, answer: &Answer) -> Vec<[String; 2]> {
+fn figures(goal: &Goal, answer: &Answer, more: Vec<[String; 2]>) -> Vec<[String; 2]> {
     let metrics = answer.metrics();
     let is_asked = |objective| goal.terms().iter().copied().chain(goal.limits()).any(|term| term.0 == objective);
     let is_shown = |objective| match objective {
@@ -75,6 +91,7 @@ fn figures(goal: &Goal, answer: &Answer) -> Vec<[String; 2]> {
     if metrics.rejected + metrics.failed > 0 {
         rows.push(["Unfinished".into(), format!("{} rejected, {} failed", metrics.rejected, metrics.failed)]);
     }
+    rows.extend(more);
     if let Some(bound) = answer.bound().filter(|_| answer.status().is_success()) {
         let (name, lower) = (bound.objective.name().replace('-', " "), words(bound.objective, bound.lower));
         // A front is judged by its best point, not by its knee.

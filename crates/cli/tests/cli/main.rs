@@ -7,6 +7,7 @@ mod listing;
 mod manual;
 mod planning;
 mod refusals;
+mod simulating;
 
 use std::fs;
 use std::process::{Command, Stdio};

@@ -4,6 +4,7 @@
 mod answers;
 mod auto;
 mod registry;
+mod simulation;
 
 use stratiform::model::*;
 use stratiform::{Answer, Registry};

@@ -1,0 +1,165 @@
+//! `stratiform simulate`.
+
+mod events;
+mod result;
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use stratiform::formats::{Joined, Output, StoredSchedule};
+use stratiform::model::{Cancel, Goal, Metrics};
+use stratiform::sim::{Batched, Simulation};
+use stratiform::{Answer, Registry};
+
+use super::{document, timed};
+use crate::messages::{Failure, warn};
+use crate::options::{Aim, Conditions, Effort, Inputs, Reading, Results, settings};
+use crate::summary::{self, Simulated};
+use crate::{Exit, interrupt};
+
+#[derive(Debug, clap::Args)]
+#[command(
+    mut_arg("pareto", |arg| arg.hide(true)),
+    mut_arg("margin", |arg| arg.hide(true)),
+    mut_arg("algorithm", |arg| arg.help("A policy, or a planner to run on batches of waiting tasks; batch:NAME is always the planner")),
+    mut_arg("evaluations", |arg| arg.help("The most evaluations of a search in each batch [default: 20 a task]")),
+)]
+pub(crate) struct Args {
+    /// Replay this plan instead of running a policy: a result document, or its CSV
+    #[arg(long, short, value_name = "FILE", conflicts_with_all = ["algorithm", "set", "batch"])]
+    schedule: Option<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    conditions: Conditions,
+    #[command(flatten)]
+    aim: Aim,
+    #[command(flatten)]
+    effort: Effort,
+    /// The most tasks that a planner gets in one batch [default: 512]
+    #[arg(long, value_name = "N")]
+    batch: Option<NonZero<usize>>,
+    #[command(flatten)]
+    results: Results,
+    /// Also write all that happened, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
+    let (registry, goal, effort) = (Registry::standard(), args.goal()?, &args.effort);
+    let paths = args.inputs.paths(args.schedule.as_ref())?;
+    let output = args.results.prepare(&paths)?;
+    let log = args.events.as_ref().map(|path| args.prepare_log(path, &paths)).transpose()?;
+    let (read, read_time) = timed(|| args.read());
+    let (joined, stored) = read?;
+    let problem = joined.problem();
+    goal.validate(problem)?;
+
+    let (cancel, out_of_time) = (interrupt::listen(), cancel_after(effort.time_limit));
+    let batching = |batched: Batched| {
+        let batched = args.batch.map(NonZero::get).into_iter().fold(batched, Batched::with_size);
+        let batched = effort.evaluations.into_iter().fold(batched, Batched::with_evaluations);
+        batched.with_goal(goal.clone()).with_cancel(out_of_time.clone())
+    };
+    let once = |mut simulation: Simulation<'_>| match &stored {
+        Some(stored) => simulation.replay(stored.schedule()),
+        None => {
+            simulation.run(&mut *registry.policy_for(problem, &effort.algorithm, &settings(&effort.set), batching)?)
+        }
+    };
+    let simulation = || args.conditions.simulation(problem).with_seed(effort.seed).with_cancel(cancel.clone());
+    let mut records = Vec::new();
+    let (ran, solve_time) = timed(|| {
+        let first =
+            if log.is_some() { simulation().with_observer(|record| records.push(*record)) } else { simulation() };
+        let report = once(first)?;
+        let runs = args.conditions.runs.filter(|_| !cancel.is_cancelled());
+        let risk = runs.map(|runs| simulation().with_threads(effort.run().threads()).risk(runs.get(), once));
+        Ok((report, risk.transpose()?))
+    });
+    let (report, risk) = ran.map_err(|error| joined.locate(&error))?;
+
+    // Over many runs the limits are a matter of chance, which is reported. One run either meets them or does not.
+    let judged = if risk.is_some() { goal.clone().with_limits_of(&Goal::default()) } else { goal.clone() };
+    let (answer, check_time) = timed(|| Answer::of_run(problem, &judged, &report));
+    let answer = answer?;
+    let names = match &stored {
+        Some(stored)
+            if report.machine_failures() == 0 && stored.machine_names().len() == report.schedule().machines().len() =>
+        {
+            stored.machine_names().to_vec()
+        }
+        _ => report.schedule().machine_names(problem),
+    };
+    log.iter().try_for_each(|log| log.write(|out| Ok(events::write(&records, problem, &names, out)?)))?;
+    let run = Simulated {
+        report: &report,
+        conditions: &args.conditions,
+        planned: stored.as_ref().map(|stored| Metrics::new(problem, stored.schedule())),
+        deadline: goal.deadline().or_else(|| stored.as_ref()?.deadline()),
+        budget: goal.budget(),
+        risk,
+    };
+    let result = result::with_run(document(&joined, &goal, &answer), &run)
+        .with_algorithm(if stored.is_some() { "replay" } else { &effort.algorithm })
+        .with_seed(effort.seed)
+        .with_machine_names(&names)
+        .with_timing("read", read_time)
+        .with_timing("solve", solve_time)
+        .with_timing("check", check_time);
+    output.write(result, || {
+        let origin = match &args.schedule {
+            Some(path) => format!("replayed from {}", path.display()),
+            None => format!("simulated under {}", effort.algorithm),
+        };
+        summary::simulation(&joined, &judged, &answer, &format!("{origin} in {:.2} s", solve_time.0), &run)
+    })?;
+    Ok(if cancel.is_cancelled() { Exit::Interrupted } else { Exit::from(answer.status()) })
+}
+
+impl Args {
+    fn goal(&self) -> Result<Goal, Failure> {
+        let goal = self.aim.goal()?;
+        if self.aim.margin.is_some() || goal.is_front() {
+            return Err(Failure::Usage(
+                "--margin and --pareto belong to `plan`; replay its result with --schedule".into(),
+            ));
+        }
+        Ok(goal)
+    }
+
+    fn prepare_log(&self, path: &Path, inputs: &[&PathBuf]) -> Result<Output, Failure> {
+        let log = Output::prepare(path, inputs)?;
+        if log.is_stdout() || self.results.out.as_deref() == Some(path) {
+            return Err(Failure::Usage("the result already goes there; give --events a file of its own".into()));
+        }
+        Ok(log)
+    }
+
+    fn read(&self) -> Result<(Joined, Option<StoredSchedule>), Failure> {
+        let joined = self.inputs.read(None)?;
+        let Some(path) = &self.schedule else { return Ok((joined, None)) };
+        let stored = self.inputs.reading.reader().schedule(Reading::source(path), joined.problem())?;
+        warn(stored.warnings());
+        match stored.violations().first() {
+            Some(violation) => {
+                Err(Failure::Usage(format!("{}: this is no plan for these inputs: {violation}", path.display())))
+            }
+            None => Ok((joined, Some(stored))),
+        }
+    }
+}
+
+/// A handle that cancels itself once the time is up.
+fn cancel_after(limit: Option<Duration>) -> Cancel {
+    let cancel = Cancel::new();
+    if let Some((limit, handle)) = limit.map(|limit| (limit, cancel.clone())) {
+        std::thread::spawn(move || {
+            std::thread::sleep(limit);
+            handle.cancel();
+        });
+    }
+    cancel
+}

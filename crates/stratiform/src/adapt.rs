@@ -1,0 +1,49 @@
+//! Any algorithm by name in either role: a planner as a policy, and a policy as a planner.
+
+use crate::Registry;
+use crate::model::internal::did_you_mean;
+use crate::model::{Error, ErrorKind, Planner, Policy, Problem};
+use crate::sim::{Batched, Simulated};
+
+impl Registry {
+    /// Makes the policy with this name and these parameters, unless the problem has a hard rule that it does not keep.
+    ///
+    /// If no policy has the name, or it is written `batch:NAME`, that planner serves as one, after `batching` has set
+    /// up its adapter.
+    pub fn policy_for(
+        &self,
+        problem: &Problem,
+        name: &str,
+        settings: &[(&str, &str)],
+        batching: impl FnOnce(Batched) -> Batched,
+    ) -> Result<Box<dyn Policy>, Error> {
+        let planner = match (name.strip_prefix("batch:"), self.policy(name)) {
+            (Some(name), _) => self.planner(name)?,
+            (None, Ok(policy)) => return policy.card().admit(problem.rules()).and_then(|()| policy.build(settings)),
+            (None, Err(_)) => self.planner(name).map_err(|_| self.unknown(name, "policy or planner"))?,
+        };
+        planner.card().admit(problem.rules())?;
+        Ok(Box::new(batching(Batched::new(planner.build(settings)?))))
+    }
+
+    /// The policy with this name, as a planner.
+    pub(crate) fn simulated(
+        &self,
+        problem: &Problem,
+        name: &str,
+        settings: &[(&str, &str)],
+    ) -> Result<Box<dyn Planner>, Error> {
+        let policy = self.policy(name).map_err(|_| self.unknown(name, "planner"))?.clone();
+        policy.card().admit(problem.rules())?;
+        policy.build(settings)?;
+        let settings: Vec<_> = settings.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
+        let make = move || policy.build(&settings.iter().map(|(key, value)| (&**key, &**value)).collect::<Vec<_>>());
+        Ok(Box::new(Simulated::new(make)))
+    }
+
+    fn unknown(&self, name: &str, role: &str) -> Error {
+        let planners = self.planners().iter().map(|known| known.card().name);
+        let hint = did_you_mean(name, planners.chain(self.policies().iter().map(|known| known.card().name)));
+        Error::new(ErrorKind::Setting, format!("there is no {role} called `{name}`{hint}"))
+    }
+}
