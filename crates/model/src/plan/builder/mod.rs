@@ -76,6 +76,7 @@ struct Lane {
 ///
 /// A planner asks where a task could run and when it would finish, then commits it. The builder keeps every hard rule:
 /// resources, releases, pins, transfers, boot times and quotas. A task goes into the first gap that has room for it.
+/// Only a multi-core machine with thousands of tasks may pass over a gap, to keep the search short.
 /// No choice leads to a dead end: a task whose parents are committed always has a fit.
 ///
 /// A lease is requested just in time for its first task and lasts until its last task or outgoing transfer ends. The

@@ -17,6 +17,11 @@ fn less(free: Amount, demand: Amount) -> Amount {
 
 /// Up to this many steps, a scan is quicker than an index.
 const SHORT: usize = 64;
+/// Up to this many steps, every hole is tried. Beyond, a search tries the first few and then the last steps, since a
+/// long profile keeps ever more holes that are too small in one resource or the other.
+const EXHAUSTIVE: usize = 4096;
+const FIRST_HOLES: usize = 16;
+const LAST_STEPS: usize = 128;
 
 #[derive(Clone, Copy, Debug)]
 struct Step {
@@ -86,8 +91,12 @@ impl Profile {
         if start >= self.steps[last].time {
             return start;
         }
-        let mut at = self.step_at(start);
+        let (mut at, mut tried) = (self.step_at(start), 0);
         loop {
+            if tried == FIRST_HOLES && last > EXHAUSTIVE && at < last - LAST_STEPS {
+                (start, at) = (self.steps[last - LAST_STEPS].time, last - LAST_STEPS);
+            }
+            tried += 1;
             let skipped = self.skip(start, length, demand);
             if skipped > start {
                 (start, at) = (skipped, self.step_at(skipped));
