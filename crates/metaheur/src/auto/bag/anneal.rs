@@ -7,18 +7,20 @@ use crate::auto::rounds::{Noise, Pace, Stream, cooled, pick};
 
 /// Where the target lies between the bound and the best makespan.
 const AIM: f64 = 0.97;
-/// The largest reduced cost worth trying, and the first and last temperature of a round, in grains.
+/// The largest reduced cost worth trying, and the first and last temperature of a cycle, in grains.
 const REACH: f64 = 2.0;
 const HEAT: [f64; 2] = [0.12, 0.025];
-/// A machine's penalty at the start of a round, over its weight.
+/// A machine's penalty at the start of a cycle, over its weight.
 const FIRST_PENALTY: f64 = 0.2;
 /// The share of the time that a machine may spend above the target, and how fast its penalty follows the difference.
 const OVERLOADED: f64 = 0.05;
 const ADAPTATION: f64 = 0.5;
-/// Draws between adjustments of the temperature and the penalties.
-const STRIDE: u64 = 8192;
+/// Adjustments of the temperature and the penalties in one cycle of cooling.
+const STRIDES: u64 = 160;
+/// The draws of the longest cycle, unless the bag is huge.
+const LONGEST_CYCLE: u64 = 1_500_000;
 /// Draws between looks at which machines are above the target.
-const GLANCE: u64 = 256;
+const GLANCE: u64 = 128;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Machine {
@@ -48,6 +50,9 @@ pub(super) struct Annealer<'a> {
     target: f64,
     /// The machines whose load is not below the best makespan.
     blocking: usize,
+    /// The draws of this cycle of cooling, and how many of them have been made.
+    cycle: u64,
+    drawn: u64,
 }
 
 impl<'a> Annealer<'a> {
@@ -67,6 +72,8 @@ impl<'a> Annealer<'a> {
             makespan: f64::INFINITY,
             target: 0.0,
             blocking: 0,
+            cycle: 0,
+            drawn: 0,
         };
         annealer.add_up_loads();
         annealer.keep_best();
@@ -175,6 +182,17 @@ impl<'a> Annealer<'a> {
         }
     }
 
+    /// Starts a cycle of cooling. The first are short, so that even a small budget ends some and narrows the options.
+    fn reheat(&mut self) {
+        let tasks = self.present.len() as u64;
+        let longer = (self.cycle + self.cycle / 4).max((100 * tasks).min(LONGEST_CYCLE / 3));
+        (self.cycle, self.drawn) = (longer.min(LONGEST_CYCLE.max(10 * tasks)), 0);
+        self.add_up_loads();
+        self.aim_below(self.makespan);
+        self.options.list(self.bag, self.weights, REACH * self.grain(), &self.present, &mut self.rng);
+        (0..self.machines.len()).for_each(|at| self.machines[at].penalty = FIRST_PENALTY * self.usual_penalty(at));
+    }
+
     /// A machine that the weights take to be free still needs a penalty.
     fn usual_penalty(&self, at: usize) -> f64 {
         self.weights[at].max(0.02 / self.weights.len() as f64)
@@ -192,22 +210,20 @@ impl<'a> Annealer<'a> {
 
 impl Stream for Annealer<'_> {
     fn advance(&mut self, pace: &Pace<'_>) -> u64 {
-        if pace.next(0, 1).is_none() {
-            return 0;
-        }
-        self.add_up_loads();
-        self.aim_below(self.makespan);
-        self.options.list(self.bag, self.weights, REACH * self.grain(), &self.present, &mut self.rng);
-        (0..self.machines.len()).for_each(|at| self.machines[at].penalty = FIRST_PENALTY * self.usual_penalty(at));
         let (mut used, glance) = (0, GLANCE.max(self.machines.len() as u64));
-        while let Some(stride) = pace.next(used, STRIDE.max(4 * glance)).filter(|_| self.makespan > self.floor) {
-            let temperature = self.grain() * cooled(HEAT[0], HEAT[1], stride.round);
+        let length = |cycle: u64| (cycle / STRIDES).max(4 * glance);
+        while let Some(stride) = pace.next(used, length(self.cycle)).filter(|_| self.makespan > self.floor) {
+            if self.drawn >= self.cycle {
+                self.reheat();
+            }
+            let temperature = self.grain() * cooled(HEAT[0], HEAT[1], self.drawn as f64 / self.cycle as f64);
             for done in (0..stride.evaluations).step_by(glance as usize) {
                 (0..glance.min(stride.evaluations - done)).for_each(|_| self.draw(temperature));
                 self.machines.iter_mut().for_each(|machine| machine.overloads += u32::from(machine.load > self.target));
             }
             self.adapt_penalties(stride.evaluations.div_ceil(glance));
             used += stride.evaluations;
+            self.drawn += stride.evaluations;
         }
         used
     }

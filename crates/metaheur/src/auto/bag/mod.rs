@@ -13,7 +13,7 @@ use stratiform_model::{Bag, Error, Problem, Schedule};
 
 use super::rounds::Rounds;
 
-const ROUNDS: u32 = 30;
+const ROUNDS: u32 = 16;
 
 /// An evaluation is one chain of up to three moves.
 pub(super) fn default_evaluations(problem: &Problem) -> u64 {
@@ -28,8 +28,6 @@ pub(super) fn improve(bag: &Bag<'_>, start: &Schedule, rounds: &mut Rounds<'_>) 
     let machines: Vec<u32> = start.slots().map(|(_, slot)| slot.machine.index() as u32).collect();
     let stream = |index| Annealer::new(bag, &weights, lower, rounds.floor, &machines, rounds.run.rng(index));
     let mut streams: Vec<_> = (0..rounds.streams(default_evaluations(bag.problem()))).map(stream).collect();
-    // Each round lists every task's options anew, which must not outweigh its moves.
-    let count = (20_000_000 / (bag.tasks() * bag.machines()).max(1)).clamp(2, ROUNDS as usize);
-    let best = rounds.drive(&mut streams, 1.0, count as u32);
+    let best = rounds.drive(&mut streams, 1.0, ROUNDS);
     bag.schedule(streams[best].best().iter().map(|&machine| machine as usize).enumerate())
 }
