@@ -1,6 +1,6 @@
 //! Which heuristics `auto` and `memetic` start from.
 
-use crate::heuristics::{Cpop, Heft, MaxMin, MinMin, Peft, Sufferage};
+use crate::heuristics::{Cpop, Heft, MaxMin, Met, MinMin, Peft, Sufferage};
 use crate::metaheur::{self, Memetic};
 use crate::model::{Algorithm, Card, Catalogued, Error, Goal, Planner, Plans, Problem, Run, Settings};
 
@@ -43,6 +43,10 @@ fn seeds(problem: &Problem) -> Vec<Box<dyn Planner>> {
     }
     if !problem.workload().edges().is_empty() && problem.tasks().len() * problem.usable_kinds().count() <= LIST_EFFORT {
         seeds.extend([Box::new(Peft::default()) as Box<dyn Planner>, Box::new(Cpop::default())]);
+    }
+    if !problem.workload().edges().is_empty() {
+        // Where transfers outweigh run times, nothing beats keeping all tasks on the fastest machine.
+        seeds.push(Box::new(Met::default()));
     }
     if widths <= BATCH_EFFORT {
         seeds.extend([Box::new(Sufferage::default()) as Box<dyn Planner>, Box::new(MaxMin::default())]);
