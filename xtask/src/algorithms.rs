@@ -58,7 +58,8 @@ fn section(command: &str, cards: &[Card]) -> String {
 fn text() -> String {
     let registry = Registry::standard();
     let planners: Vec<_> = registry.planners().iter().map(|planner| *planner.card()).collect();
-    [INTRODUCTION.to_owned(), section("plan", &planners)].concat()
+    let policies: Vec<_> = registry.policies().iter().map(|policy| *policy.card()).collect();
+    [INTRODUCTION.to_owned(), section("plan", &planners), section("simulate", &policies)].concat()
 }
 
 pub(crate) fn write() -> Result<()> {

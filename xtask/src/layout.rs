@@ -48,7 +48,6 @@ const MODULES: &[&str] = &[
     "algorithm",
     "plan",
     "online",
-    "place",
 ];
 
 fn published() -> Vec<Value> {
@@ -97,11 +96,7 @@ fn the_facade_has_a_feature_for_each_crate_and_each_holds_the_licence() {
 
 #[test]
 fn modules_of_the_model_use_only_those_before_them() {
-    for (at, module) in MODULES
-        .iter()
-        .enumerate()
-        .filter(|(_, module)| **module != "place" || workspace("crates/model/src/place").exists())
-    {
+    for (at, module) in MODULES.iter().enumerate() {
         for file in sources(&workspace("crates/model/src").join(module)) {
             let text = fs::read_to_string(&file).unwrap();
             let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));

@@ -48,6 +48,8 @@ impl Registry {
         let policies: Vec<Vec<Algorithm<dyn Policy>>> = vec![
             #[cfg(feature = "heuristics")]
             crate::heuristics::policies(),
+            #[cfg(feature = "metaheur")]
+            crate::metaheur::policies(),
         ];
         Self { planners: planners.collect(), policies: policies.concat() }
     }

@@ -6,6 +6,7 @@ mod matrices;
 mod peers;
 mod scaling;
 mod searches;
+mod simulator;
 mod workflows;
 
 use std::cell::RefCell;
@@ -29,6 +30,7 @@ const FAMILIES: &[(&str, Family)] = &[
     ("scaling", scaling::run),
     ("searches", searches::run),
     ("fleets", fleets::run),
+    ("simulator", simulator::run),
     ("peers", peers::run),
 ];
 

@@ -13,6 +13,7 @@
 
 mod hardware;
 mod platforms;
+mod tenants;
 
 use crate::Generator;
 use crate::lookup::find;
@@ -74,6 +75,12 @@ const WORKLOADS: &[Builtin<Workload>] = &[
         name: "bursty",
         description: "Bursts of tasks with deadlines, from three tenants (500 tasks)",
         make: || Generator::named("bursty")?.generate(&[("tasks", "500"), ("slack", "8"), ("tenants", "3")], 0),
+    },
+    generated!("qos", 200, "Independent tasks that expect a bandwidth, a price and a priority"),
+    Builtin {
+        name: "tenants",
+        description: "Three tenants with guarantees that arrive in turn (100 tasks)",
+        make: tenants::workload,
     },
 ];
 

@@ -39,6 +39,11 @@ pub(super) const ALL: &[Builtin<Platform>] = &[
         description: "Four boards, two gateways and a far cloud (AWS prices of 2026-07-20; other figures typical)",
         make: edge,
     },
+    Builtin {
+        name: "qos",
+        description: "Eight machines with made-up QoS values (AWS prices of 2026-07-20; other figures typical)",
+        make: qos,
+    },
 ];
 
 fn network(megabits: f64, milliseconds: f64) -> Network {
@@ -109,4 +114,24 @@ fn edge() -> Result<Platform, Error> {
         (private(&format!("gateway-{gateway}"), SERVER, 1), locations.to_vec())
     });
     Topology::edge(aws(), gateways, network(200.0, 35.0), network(100.0, 3.0)).with_network(data_centre()).platform()
+}
+
+/// Two of each machine of `single`, with a bandwidth, a price and a priority on the scales of the `qos` generator.
+fn qos() -> Result<Platform, Error> {
+    let tiers = [
+        (M5_XLARGE, [[150.0, 2.0, 1.0], [850.0, 4.0, 2.0]]),
+        (C6I_XLARGE, [[300.0, 7.0, 4.0], [1000.0, 9.0, 5.0]]),
+        (C7I_LARGE, [[250.0, 8.0, 1.0], [650.0, 6.0, 3.0]]),
+        (C7A_LARGE, [[400.0, 1.5, 4.0], [750.0, 3.0, 5.0]]),
+    ];
+    let mut cloud = Cloud::new(aws_site());
+    for (kind, grades) in tiers {
+        for (grade, [bandwidth, price, priority]) in ["basic", "plus"].into_iter().zip(grades) {
+            let machine = kind.machine().with_name(format!("{}-{grade}", kind.machine().name()));
+            cloud = cloud.with_machine(
+                machine.with_qos("bandwidth", bandwidth).with_qos("price", price).with_qos("priority", priority),
+            );
+        }
+    }
+    Topology::single(cloud).with_network(network(1000.0, 0.0)).platform()
 }

@@ -11,6 +11,7 @@ mod mapreduce;
 mod matrix;
 mod montage;
 mod poisson;
+mod qos;
 mod sketch;
 mod stream;
 mod two_phase;
@@ -43,6 +44,7 @@ const ALL: &[Generator] = &[
     fork_join::GENERATOR,
     mapreduce::GENERATOR,
     two_phase::GENERATOR,
+    qos::GENERATOR,
 ];
 
 /// A family of random workloads. One name, settings and seed give the same workload on any computer.

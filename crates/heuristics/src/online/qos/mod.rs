@@ -11,4 +11,4 @@ pub use strict_time::StrictTime;
 const FAMILY: &str = "qos";
 const SHI: &str =
     "Shi and Jiao, Optimising the online scheduling of cloud resources for multi-dimensional QoS (in Chinese)";
-const EXAMPLE: &[&str] = &[];
+const EXAMPLE: &[&str] = &["builtin:qos", "--platform", "builtin:qos"];

@@ -13,7 +13,7 @@ pub use qrea::Qrea;
 
 const FAMILY: &str = "tenant";
 const LIU: &str = "Liu et al., High Technology Letters 28(8), 2018";
-const EXAMPLE: &[&str] = &[];
+const EXAMPLE: &[&str] = &["builtin:tenants", "--platform", "builtin:single"];
 
 #[cfg(test)]
 mod tests {
