@@ -92,7 +92,7 @@ impl<'a> Meter<'a> {
     }
 
     pub(super) fn bill(&mut self, schedule: &Schedule) -> Bill {
-        Bill::new(self.problem, schedule, self.usage.of(self.problem, schedule, Detail::All))
+        Bill::new(self.problem, schedule, self.usage.of(self.problem, schedule, Detail::Bill))
     }
 
     fn cost(&mut self, schedule: &Schedule) -> Money {

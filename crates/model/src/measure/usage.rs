@@ -24,7 +24,8 @@ pub(super) enum Detail {
     Cost,
     /// Also the dynamic energy.
     Energy,
-    All,
+    /// Also the busy time of every machine that has a price.
+    Bill,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +84,7 @@ impl Use {
     fn add(&mut self, spec: &Machine, load: f64, seconds: f64, detail: Detail) {
         self.load += load * seconds;
         self.busy += seconds;
-        if let (Detail::Energy | Detail::All, Some(curve)) = (detail, spec.power()) {
+        if let (Detail::Energy, Some(curve)) = (detail, spec.power()) {
             self.dynamic += (curve.at(load) - curve.at(0.0)).0 * seconds;
         }
     }
@@ -98,6 +99,6 @@ fn needs_sweep(spec: &Machine, is_fixed: bool, detail: Detail) -> bool {
                 Detail::Load => false,
                 Detail::Cost => is_fixed && spec.price_per_hour().0 > 0.0,
                 Detail::Energy => spec.power().is_some_and(|curve| curve.points().len() > 2),
-                Detail::All => true,
+                Detail::Bill => spec.price_per_hour().0 > 0.0,
             }
 }
