@@ -31,7 +31,7 @@ fn varied(scope: Scope, seed: u64, change: impl Fn(Machine) -> Machine) -> Probl
     });
     let (old, terms) = (base.platform(), Tenant::new("a").with_guarantee(Cores::new(2)).with_limit(Cores::new(3)));
     let platform: Platform = old.machines().iter().cloned().map(&change).collect();
-    let platform = old.sites().iter().cloned().fold(platform.with_network(old.network().clone()), Platform::with_site);
+    let platform = old.sites().iter().cloned().fold(platform.with_network(*old.network()), Platform::with_site);
     let platform = old.links().iter().cloned().fold(platform, Platform::with_link);
     let offers = old.offers().iter().map(|offer| offer.clone().with_machine(change(offer.machine().clone())));
     Problem::new(workload.with_tenant(terms), offers.fold(platform, Platform::with_offer)).unwrap()
