@@ -23,7 +23,7 @@ def search(name: str, times: Times, seconds: float) -> tuple[list[int], float]:
     evaluations = 0
 
     def decode(genes: Times) -> NDArray[np.int64]:
-        return np.minimum(genes.astype(np.int64), machines - 1)
+        return np.asarray(np.minimum(genes, machines - 1), dtype=np.int64)
 
     def makespan(genes: Times) -> float:
         nonlocal evaluations
