@@ -2,7 +2,7 @@
 
 use super::Problem;
 use crate::ids::{KindId, SiteId, TaskId};
-use crate::platform::{Offer, Ownership};
+use crate::platform::{Machine, Offer, Ownership};
 use crate::resource::Resource;
 
 /// Up to this many offers are all worth trying.
@@ -22,7 +22,7 @@ pub(super) fn undominated(problem: &Problem) -> Vec<KindId> {
     // Cheapest first and then largest first, so that whatever replaces an offer comes before it.
     offers.sort_by(|(a, first), (b, second)| {
         let (first, second) = (first.machine(), second.machine());
-        let size = |machine: &crate::Machine| (machine.capacity().cores(), machine.capacity().amount(Resource::Memory));
+        let size = |machine: &Machine| (machine.capacity().cores(), machine.capacity().amount(Resource::Memory));
         let by_price = first.price_per_hour().total_cmp(&second.price_per_hour());
         group(*a).cmp(&group(*b)).then(by_price).then(size(second).cmp(&size(first)))
     });
