@@ -23,7 +23,7 @@ impl EnergyBound {
     pub fn new(centre: &DataCentre, run: &CentreRecord) -> Self {
         // A host's draw is `base`, plus what being on adds, plus what its load adds.
         let idle = |host| centre.power(host, 0.0).0;
-        let base = centre.hosts().map(idle).fold(centre.platform().hosting().sleep().0, f64::min);
+        let base = centre.hosts().map(idle).fold(centre.platform().hosting().sleep_power().0, f64::min);
         // How long the VMs of tasks live depends on the run, so nothing is counted for time.
         let length = if run.schedule.is_some() { 0.0 } else { run.metrics.duration.0 };
         let keeps_vms = ![Quirk::MemoryIgnored, Quirk::IdleVmsVanish, Quirk::UnloadedHostsOff, Quirk::ShortDay]

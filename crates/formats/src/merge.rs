@@ -84,7 +84,7 @@ impl Merger {
             }
             let own = Hosting::default()
                 .with_memory_overcommit(hosting.memory_overcommit())
-                .with_sleep(hosting.sleep())
+                .with_sleep_power(hosting.sleep_power())
                 .with_wake_time(hosting.wake_time())
                 .with_wake_energy(hosting.wake_energy());
             match &terms {

@@ -62,22 +62,22 @@ mod consolidate;
 #[doc(hidden)]
 pub mod testing;
 
-pub use algorithm::{Algorithm, Budget, Cancel, Card, Catalogued, Fidelity, Parameter, Progress, Range, Run, Settings};
+pub use algorithm::{Algorithm, Budget, Cancel, Card, Catalogued, Fidelity, Parameter, Progress, Run, Settings};
 pub use bound::Bound;
-pub use check::{Violation, ViolationKind, check, check_run};
+pub use check::{Status, Violation, ViolationKind, check};
 pub use consolidate::{
     CentreMetrics, CentreRecord, Consolidator, DataCentre, HostTurn, Hosts, Interval, LoadTrace, Loads, Mark,
     Migration, MigrationRecord, Regime, TrustMetrics,
 };
 pub use error::{Error, ErrorKind, Fault, Subject};
 pub use ids::{KindId, MachineId, SiteId, TaskId, VmId};
-pub use measure::{Bill, Goal, Meter, Metrics, Objective};
+pub use measure::{Bill, Goal, Metrics, Objective};
 pub use online::{Action, Cluster, Event, MachineState, Policy, Refusal, TaskState, Turn};
 pub use place::{
     Aim, Flow, Item, Packing, Placement, PlacementMetrics, Placer, Pool, Requirement, Resilience, ResourceUse,
     Selector, Spot, Taint, Toleration, check_placement,
 };
-pub use plan::{Bag, Fit, Planner, Plans, ScheduleBuilder, Score, Scorer, Target};
+pub use plan::{Fit, Planner, Plans, ScheduleBuilder, Score, Scorer, Target};
 pub use platform::{
     Hosting, Link, Machine, Network, Offer, Ownership, Platform, PowerCurve, Route, Series, Sharing, Site,
 };
@@ -88,14 +88,21 @@ pub use schedule::{Lease, Outcome, Part, Schedule, Slot};
 pub use units::{Bandwidth, Bytes, Cores, Gpus, Joules, Money, Seconds, Watts};
 pub use workload::{Edge, Expectation, Neighbour, Relation, Task, Tenant, TimeMatrix, TrustDemand, Workload};
 
+#[doc(hidden)]
+pub use self::{algorithm::Range, check::check_run, measure::Meter, plan::Bag};
+
 /// What only Stratiform's own crates share. It may change in any version.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::algorithm::Range;
     pub use crate::bound::{Partition, cheapest_partition, machine_weights};
+    pub use crate::check::check_run;
     pub use crate::consolidate::{Quirk, draw};
     pub use crate::error::{did_you_mean, nearest};
+    pub use crate::measure::Meter;
     pub use crate::online::Held;
     pub use crate::place::{Cutter, Finder, Packer, Parts, spread};
+    pub use crate::plan::Bag;
     pub use crate::plan::{crowding, dominates, knee, non_dominated};
     pub use crate::units::rounded;
 }

@@ -19,6 +19,9 @@ pub enum Resource<'a> {
 }
 
 impl Resource<'_> {
+    /// Those that have no name.
+    pub(crate) const STANDARD: [Self; 3] = [Self::Cores, Self::Memory, Self::Gpus];
+
     /// An amount of this resource in words, from its integer form.
     pub(crate) fn words(self, amount: u64) -> String {
         match self {
@@ -213,9 +216,9 @@ impl Capacity {
 
     /// The first resource of which an empty machine has too little for this demand.
     #[inline]
-    pub fn lacks<'a>(&self, demand: &'a Demand) -> Option<Resource<'a>> {
+    pub(crate) fn lacks<'a>(&self, demand: &'a Demand) -> Option<Resource<'a>> {
         let short = |resource: &Resource<'_>| demand.amount(*resource) > self.amount(*resource);
-        [Resource::Cores, Resource::Memory, Resource::Gpus]
+        Resource::STANDARD
             .into_iter()
             .find(short)
             .or_else(|| demand.named().map(|(name, _)| Resource::Named(name)).find(short))

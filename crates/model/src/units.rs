@@ -130,6 +130,7 @@ impl Bytes {
     }
 
     /// A share of them, rounded down. The whole is exact.
+    #[doc(hidden)]
     #[inline]
     pub fn share(self, share: f64) -> Self {
         if share == 1.0 { self } else { Self((self.0 as f64 * share) as u64) }

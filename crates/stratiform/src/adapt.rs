@@ -13,9 +13,20 @@ fn left_to_policies(problem: &Problem) -> Rules {
 impl Registry {
     /// Makes the policy with this name and these parameters, unless the problem has a hard rule that it does not keep.
     ///
-    /// If no policy has the name, or it is written `batch:NAME`, that planner serves as one, after `batching` has set
-    /// up its adapter.
+    /// If no policy has the name, or it is written `batch:NAME`, that planner serves as one, through
+    /// [`Batched`] with its defaults.
     pub fn policy_for(
+        &self,
+        problem: &Problem,
+        name: &str,
+        settings: &[(&str, &str)],
+    ) -> Result<Box<dyn Policy>, Error> {
+        self.batched_policy_for(problem, name, settings, |batched| batched)
+    }
+
+    /// As [`policy_for`](Self::policy_for), where `batching` sets up a planner's adapter.
+    #[doc(hidden)]
+    pub fn batched_policy_for(
         &self,
         problem: &Problem,
         name: &str,

@@ -1,52 +1,11 @@
 //! A schedule with its verdict: checked, measured, and set against a lower bound.
 
-use std::fmt;
 use std::sync::OnceLock;
 
 use crate::model::internal::{knee, non_dominated};
 use crate::model::{
-    Bound, Goal, Metrics, Money, Objective, Plans, Problem, Schedule, Seconds, Violation, ViolationKind, check,
+    Bound, Goal, Metrics, Money, Objective, Plans, Problem, Schedule, Seconds, Status, Violation, ViolationKind, check,
 };
-
-/// What is known of an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Status {
-    /// It meets the limits, and a bound proves that nothing is better.
-    Optimal,
-    /// It meets the limits.
-    Feasible,
-    /// It misses a limit, which another answer might meet.
-    NotFound,
-    /// It misses a limit, and a bound proves that every answer does.
-    Infeasible,
-    /// It breaks a hard rule.
-    Invalid,
-}
-
-impl Status {
-    /// Its name in results.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Optimal => "optimal",
-            Self::Feasible => "feasible",
-            Self::NotFound => "not-found",
-            Self::Infeasible => "infeasible",
-            Self::Invalid => "invalid",
-        }
-    }
-
-    /// Whether the answer is valid and meets the limits.
-    pub fn is_success(self) -> bool {
-        matches!(self, Self::Optimal | Self::Feasible)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
 
 /// What a planner returned, after the checker, the metrics and the bounds have been through it.
 #[derive(Clone, Debug)]
@@ -76,20 +35,16 @@ impl Answer {
     /// Judges a planner's result, or any one schedule. For a front it keeps the points that meet the limits and that
     /// no other dominates, and chooses the knee: the point nearest to the ideal one.
     pub fn new(problem: &Problem, goal: &Goal, plans: impl Into<Plans>) -> Self {
-        Self::with_violations(problem, goal, plans, Vec::new())
+        Self::of_stored(problem, goal, plans, Vec::new())
     }
 
-    /// As [`new`](Self::new), for a stored schedule. Any violations given are listed in place of the checker's own.
-    pub fn with_violations(
-        problem: &Problem,
-        goal: &Goal,
-        plans: impl Into<Plans>,
-        violations: Vec<Violation>,
-    ) -> Self {
+    /// As [`new`](Self::new), for a schedule that was read from a file, with the violations that reading it found.
+    /// If there are any, they are listed in place of the checker's own.
+    pub fn of_stored(problem: &Problem, goal: &Goal, plans: impl Into<Plans>, violations: Vec<Violation>) -> Self {
         Self::with_proofs(problem, goal, plans, violations, &Proofs::default())
     }
 
-    /// As [`with_violations`](Self::with_violations), with the proofs of earlier answers to this problem and goal.
+    /// As [`of_stored`](Self::of_stored), with the proofs of earlier answers to this problem and goal.
     #[doc(hidden)]
     pub fn with_proofs(
         problem: &Problem,

@@ -7,7 +7,7 @@
 //! ```
 //! # #[cfg(all(feature = "env", feature = "heuristics", feature = "metaheur"))] {
 //! use stratiform::model::*;
-//! use stratiform::{Answer, Registry, Status, env::builtin};
+//! use stratiform::{Answer, Registry, env::builtin};
 //!
 //! let problem = Problem::new(builtin::workload("montage")?, builtin::platform("multi-cloud")?)?;
 //! let goal = Goal::new(Objective::Cost).with_deadline(Seconds(3600.0));
@@ -31,18 +31,24 @@ mod auto;
 #[doc(hidden)]
 pub mod commands;
 #[cfg(all(feature = "energy-trust", feature = "sim"))]
-mod consolidate;
-mod place;
+mod consolidated;
+#[cfg(all(feature = "energy-trust", feature = "sim"))]
+mod consolidation;
+mod placed;
 mod registry;
 
+pub use answer::Answer;
 #[doc(hidden)]
 pub use answer::Proofs;
-pub use answer::{Answer, Status};
 #[cfg(all(feature = "heuristics", feature = "metaheur"))]
 pub use auto::Auto;
 #[cfg(all(feature = "energy-trust", feature = "sim"))]
-pub use consolidate::{Consolidated, Consolidation, Load};
-pub use place::Placed;
+pub use consolidated::Consolidated;
+#[cfg(all(feature = "energy-trust", feature = "sim"))]
+pub use consolidation::{Consolidation, Load};
+#[doc(hidden)]
+pub use model::Status;
+pub use placed::Placed;
 pub use registry::Registry;
 #[cfg(feature = "energy-trust")]
 pub use stratiform_energy_trust as energy_trust;

@@ -3,7 +3,11 @@
 use crate::model::internal::did_you_mean;
 use crate::model::{Algorithm, Consolidator, Error, ErrorKind, Placer, Planner, Policy, Problem};
 
-/// The algorithms that can be asked for by name. Names are unique among those of one trait.
+/// The algorithms that can be asked for by name. Names are unique among those of one trait, whatever their
+/// case.
+///
+/// No name of ours will ever start with `my-`, so an algorithm that you add under such a name cannot clash with one of a
+/// later release.
 #[derive(Clone, Debug, Default)]
 pub struct Registry {
     planners: Vec<Algorithm<dyn Planner>>,
@@ -14,7 +18,7 @@ pub struct Registry {
 
 fn add<T: ?Sized>(table: &mut Vec<Algorithm<T>>, algorithm: Algorithm<T>) -> Result<(), Error> {
     let name = algorithm.card().name;
-    if table.iter().any(|known| known.card().name == name) {
+    if table.iter().any(|known| known.card().name.eq_ignore_ascii_case(name)) {
         return Err(Error::new(ErrorKind::Setting, format!("there is already an algorithm called `{name}`")));
     }
     table.push(algorithm);
@@ -61,11 +65,19 @@ impl Registry {
             #[cfg(feature = "metaheur")]
             crate::metaheur::consolidators(),
         ];
+        let placers: Vec<Vec<Algorithm<dyn Placer>>> = vec![
+            #[cfg(all(feature = "heuristics", feature = "metaheur"))]
+            vec![crate::auto::placer()],
+            #[cfg(feature = "heuristics")]
+            crate::heuristics::placers(),
+            #[cfg(feature = "metaheur")]
+            crate::metaheur::placers(),
+        ];
         Self {
             consolidators: consolidators.concat(),
             planners: planners.collect(),
             policies: policies.concat(),
-            placers: crate::place::placers(),
+            placers: placers.concat(),
         }
     }
 
@@ -110,7 +122,9 @@ impl Registry {
         settings: &[(&str, &str)],
     ) -> Result<Box<dyn Planner>, Error> {
         #[cfg(feature = "sim")]
-        if self.planner(name).is_err() || name == "auto" && problem.rules().contains(crate::model::Rule::Background) {
+        if self.planner(name).is_err()
+            || name.eq_ignore_ascii_case("auto") && problem.rules().contains(crate::model::Rule::Background)
+        {
             return self.simulated(problem, name, settings);
         }
         let algorithm = self.planner(name)?;

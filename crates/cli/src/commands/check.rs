@@ -38,7 +38,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
         let violations = stored.check(problem);
         let excuse = violations.first().and_then(|_| stored.excuse(problem));
         let plans = excuse.into_iter().fold(Plans::from(stored.schedule().clone()), Plans::with_note);
-        Answer::with_violations(problem, &goal, plans, violations)
+        Answer::of_stored(problem, &goal, plans, violations)
     });
     let result = document(&joined, &goal, &answer)
         .with_machine_names(stored.machine_names())

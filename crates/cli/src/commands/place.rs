@@ -76,7 +76,9 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     let (placement, solve_time) = timed(|| placing.solve(&packing, aim, &mut run));
     drop(bar);
     let placement = placement?;
-    let (placed, check_time) = timed(|| Placed::new(&packing, aim, args.budget, placement));
+    let (placed, check_time) = timed(|| {
+        Placed::new(&packing, aim, placement).map(|placed| args.budget.into_iter().fold(placed, Placed::with_budget))
+    });
     let placed = placed?;
     let loss = args.lose_node.then(|| after_loss(&packing, &placed));
 

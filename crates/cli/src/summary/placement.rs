@@ -33,7 +33,7 @@ pub(crate) fn placement(
     rows.push(["Imbalance".to_owned(), format!("{:.3}", metrics.imbalance)]);
     rows.extend(metrics.traffic.map(|traffic| ["Traffic".to_owned(), format!("{traffic}, counted at each hop")]));
     rows.extend(aim.resource().map(|resource| [format!("Idle {resource}"), words(metrics.get(aim))]));
-    if let Some((lower, gap)) = placed.lower().zip(placed.gap()) {
+    if let Some((lower, gap)) = placed.lower_bound().zip(placed.gap()) {
         rows.push(["Bound".to_owned(), format!("{aim} at least {}; the gap is {}", words(lower), percent(gap))]);
     }
     let mut text = format!("{}: {headline}\n\n{}", placed.status(), columns(rows));

@@ -211,7 +211,7 @@ impl<'r, 'a> Round<'r, 'a> {
 
     /// What the hosts would draw beyond sleep at their average loads.
     fn power(&self) -> f64 {
-        let (centre, sleep) = (self.centre, self.centre.platform().hosting().sleep());
+        let (centre, sleep) = (self.centre, self.centre.platform().hosting().sleep_power());
         let power =
             |host: MachineId| centre.power(host, self.sums[host.index()].average / centre.capacity(host)) - sleep;
         centre.hosts().filter(|&host| self.is_on(host)).map(|host| power(host).0).sum()

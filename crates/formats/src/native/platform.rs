@@ -85,7 +85,7 @@ fn hosting(fields: &Fields<'_>) -> Result<Hosting, Flaw> {
     let amount = |key| fields.get(key, Field::number).map(Option::unwrap_or_default);
     Ok(Hosting::default()
         .with_memory_overcommit(fields.get("memory_overcommit", Field::positive)?.unwrap_or(1.0))
-        .with_sleep(Watts(amount("sleep_power")?))
+        .with_sleep_power(Watts(amount("sleep_power")?))
         .with_wake_time(Seconds(amount("wake_time")?))
         .with_wake_energy(Joules(amount("wake_energy")?)))
 }

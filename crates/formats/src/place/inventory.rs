@@ -235,7 +235,7 @@ impl Inventory {
         for Tie { item, node, .. } in self.ties.iter().filter(|tie| tie.daemon.is_some()) {
             let pod = &mut self.items[*item];
             if pod.demand().gpus() == Gpus::ZERO && listed.get(&**node).is_some_and(|pool| pod.may_go_on(pool)) {
-                *pod = needing(pod.clone(), NAME, node).everywhere();
+                *pod = needing(pod.clone(), NAME, node).with_everywhere(true);
             }
         }
     }

@@ -202,8 +202,8 @@ fn item(id: &str, fields: &Fields<'_>) -> Result<Item, Flaw> {
             "labels" => item = item.with_label(&*field.name, field.text()?),
             "affinity" => wanted.entry(&*field.name).or_default().push(field.text()?.into_owned()),
             "anti_affinity" => shunned = shunned.with_value(&*field.name, field.text()?),
-            "everywhere" if field.flag()? => item = item.everywhere(),
-            "divisible" if field.flag()? => item = item.divisible(),
+            "everywhere" => item = item.with_everywhere(field.flag()?),
+            "divisible" => item = item.with_divisible(field.flag()?),
             "tolerations" => {
                 item = item.with_toleration(match field.text()?.split_once('=') {
                     Some((key, value)) => Toleration::default().with_key(key).with_value(value),

@@ -130,7 +130,7 @@ pub(super) fn vm(vm: &Machine) -> Entries<'_> {
 pub(super) fn hosting(hosting: &Hosting) -> Entries<'static> {
     Entries::new()
         .unless("memory_overcommit", hosting.memory_overcommit(), 1.0)
-        .unless("sleep_power", hosting.sleep().0, 0.0)
+        .unless("sleep_power", hosting.sleep_power().0, 0.0)
         .unless("wake_time", hosting.wake_time().0, 0.0)
         .unless("wake_energy", hosting.wake_energy().0, 0.0)
 }

@@ -156,7 +156,7 @@ fn items_and_nodes() {
                     let mut packer = Packer::new(&packing);
                     let items = packer.items();
                     Finder::fill(&mut packer, items, &Aim::Nodes);
-                    assert_eq!(check_placement(&packing, &packer.finish()), [""; 0], "{shown}");
+                    assert_eq!(check_placement(&packing, &packer.finish()), [], "{shown}");
                     packed += 1;
                 }
             }
@@ -176,7 +176,7 @@ fn placements() {
            {"id": "b", "parts": [{"node": "n", "cores": 3}, {"node": "o-0", "cores": 2}]}, {"id": "c", "reason": "too large"}]}"#,
     ];
     for (index, sample) in samples.into_iter().enumerate() {
-        assert_eq!(check_placement(&packing, &frugal().placement(file(sample), &packing).unwrap().0), [""; 0]);
+        assert_eq!(check_placement(&packing, &frugal().placement(file(sample), &packing).unwrap().0), []);
         for bytes in mutants(sample.as_bytes(), index) {
             match frugal().placement(file(bytes), &packing) {
                 Err(error) => assert!(is_well_told(&error), "{error}"),

@@ -144,11 +144,12 @@ mod tests {
 
     /// The nodes used and items left out, for divisible items of these sizes on nodes of size 3.
     fn cut(sizes: &[u64], cuts: &str) -> (usize, usize) {
-        let items = sizes.iter().enumerate().map(|(id, &size)| item(id, [size, 100 * size]).divisible()).collect();
+        let items =
+            sizes.iter().enumerate().map(|(id, &size)| item(id, [size, 100 * size]).with_divisible(true)).collect();
         let packing = Packing::new(items, vec![Offer::new(node(0, [3, 300])).into()]).unwrap();
         let placer = BinPacking::with(&[("cuts", cuts)]).unwrap();
         let placement = placer.place(&packing, &Aim::Nodes, &mut Run::default()).unwrap();
-        assert_eq!(check_placement(&packing, &placement), [""; 0]);
+        assert_eq!(check_placement(&packing, &placement), []);
         let metrics = PlacementMetrics::new(&packing, &placement);
         (metrics.nodes_used, metrics.unplaced)
     }

@@ -173,7 +173,7 @@ mod tests {
         let packing = Packing::new(items, pools).unwrap().with_traffic(flows.collect(), links.collect()).unwrap();
         let placer = SaVne::with(&[("mapping", "one-to-one")]).unwrap();
         let placement = placer.place(&packing, &Aim::Nodes, &mut Run::new(0).with_evaluations(2000)).unwrap();
-        assert_eq!(check_placement(&packing, &placement), [""; 0]);
+        assert_eq!(check_placement(&packing, &placement), []);
         let traffic = PlacementMetrics::new(&packing, &placement).traffic;
         (placement, traffic)
     }

@@ -47,13 +47,15 @@ pub struct Card {
     /// Its running time, for n tasks, e edges and m machines.
     pub complexity: &'static str,
     /// The crate that holds it.
+    #[doc(hidden)]
     pub package: &'static str,
     /// What can be set.
     pub parameters: &'static [Parameter],
     /// The hard rules that it keeps. A problem with any other is refused.
-    pub respects: Rules,
+    pub rules: Rules,
     /// Command-line arguments that show it on built-in input, without the command and `--algorithm`.
     /// Empty if the command's usual example does.
+    #[doc(hidden)]
     pub example: &'static [&'static str],
 }
 
@@ -70,7 +72,7 @@ impl Card {
             complexity: "",
             package: "",
             parameters: &[],
-            respects: Rules::NONE,
+            rules: Rules::NONE,
             example: &[],
         }
     }
@@ -94,6 +96,7 @@ impl Card {
     }
 
     /// Sets the crate that holds it.
+    #[doc(hidden)]
     #[must_use]
     pub const fn with_package(self, package: &'static str) -> Self {
         Self { package, ..self }
@@ -105,13 +108,14 @@ impl Card {
         Self { parameters, ..self }
     }
 
-    /// Sets the hard rules that it keeps.
+    /// Sets the hard rules that it keeps: [`Rules::BUILDER`] if it decides through the builder or a cluster.
     #[must_use]
-    pub const fn with_rules(self, respects: Rules) -> Self {
-        Self { respects, ..self }
+    pub const fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
     }
 
     /// Sets the arguments of its example.
+    #[doc(hidden)]
     #[must_use]
     pub const fn with_example(self, example: &'static [&'static str]) -> Self {
         Self { example, ..self }
@@ -119,7 +123,7 @@ impl Card {
 
     /// Fails, saying why, if any of the rules in force is one that the algorithm does not keep.
     pub fn admit(&self, in_force: Rules) -> Result<(), Error> {
-        let ignored = in_force.iter().filter(|&rule| !self.respects.contains(rule));
+        let ignored = in_force.iter().filter(|&rule| !self.rules.contains(rule));
         let ignored: Vec<_> = ignored.map(|rule| rule.to_string()).collect();
         if ignored.is_empty() {
             return Ok(());

@@ -83,6 +83,7 @@ impl Run {
     }
 
     /// As [`with_warm_start`](Self::with_warm_start), for an algorithm that seeds another.
+    #[doc(hidden)]
     pub fn add_warm_start(&mut self, schedule: Schedule) {
         self.warm_starts.push(schedule);
     }
@@ -114,24 +115,29 @@ impl Run {
     }
 
     /// The handle that stops it, to pass on to other work.
+    #[doc(hidden)]
     pub fn cancel_handle(&self) -> Cancel {
         self.cancel.clone()
     }
 
     /// A run for an algorithm that this one calls on the side: the same seed, threads and cancellation, and no more.
+    #[doc(hidden)]
     #[must_use]
     pub fn aside(&self) -> Self {
         Self::new(self.seed).with_threads(self.threads).with_cancel(self.cancel.clone())
     }
 
     /// Starts the clock of the time limit, unless it is running.
+    #[doc(hidden)]
     pub fn start(&mut self) {
         if self.time_limit.is_some() {
             self.began.get_or_insert_with(Instant::now);
         }
     }
 
-    /// What is left to spend. `default` is the limit on evaluations if the run has no limit of either kind.
+    /// What is left to spend. The first call starts the clock of a time limit.
+    ///
+    /// `default` is the limit on evaluations if the run has no limit of either kind.
     pub fn budget(&mut self, default: u64) -> Budget {
         self.start();
         let most = self.most_evaluations.or(self.time_limit.is_none().then_some(default));

@@ -6,7 +6,7 @@
 //! and time on long paths may be taxed, as long as what these could raise by the deadline is given back. Every choice
 //! gives a bound; subgradient steps look for a high one.
 
-use super::cost::Model;
+use super::cost::CostModel;
 use crate::ids::TaskId;
 use crate::units::Seconds;
 
@@ -14,7 +14,7 @@ use crate::units::Seconds;
 const EFFORT: usize = 6_000_000;
 
 pub(super) struct Charges<'a> {
-    model: &'a Model<'a>,
+    model: &'a CostModel<'a>,
     rates: &'a [f64],
     deadline: Option<Seconds>,
     /// By class and resource: the part of the price. Each class's sum to 1.
@@ -32,7 +32,7 @@ pub(super) struct Charges<'a> {
 }
 
 impl<'a> Charges<'a> {
-    pub(super) fn new(model: &'a Model<'a>, rates: &'a [f64], deadline: Option<Seconds>) -> Self {
+    pub(super) fn new(model: &'a CostModel<'a>, rates: &'a [f64], deadline: Option<Seconds>) -> Self {
         let (columns, tasks) = (rates.len() * model.classes.resources.len(), model.least_times.len());
         let (parts, loads, premiums) = (vec![0.0; columns], vec![0.0; columns], vec![0.0; rates.len()]);
         Self {

@@ -40,8 +40,7 @@ impl<'a> Classes<'a> {
     pub(super) fn new<K: Ord>(problem: &'a Problem, apart: impl Fn(KindId) -> K) -> Self {
         let tasks = problem.workload().tasks();
         let named = tasks.iter().flat_map(|task| task.demand().named()).map(|(name, _)| Resource::Named(name));
-        let mut resources: Vec<_> =
-            [Resource::Cores, Resource::Memory, Resource::Gpus].into_iter().chain(named).collect();
+        let mut resources: Vec<_> = Resource::STANDARD.into_iter().chain(named).collect();
         resources.sort_unstable();
         resources.dedup();
         let amounts = |resource| tasks.iter().map(move |task| task.demand().amount(resource));

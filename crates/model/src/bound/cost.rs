@@ -11,13 +11,13 @@ use crate::units::Seconds;
 
 /// The bound and its cause. It is infinite if it finds that the deadline cannot be met.
 pub(super) fn bound(problem: &Problem, deadline: Option<Seconds>) -> (f64, String) {
-    let model = Model::new(problem);
+    let model = CostModel::new(problem);
     let exact = partition::solve(&model, deadline).map_or(0.0, |partition| partition.lower);
     stronger(model.quick_bound(deadline), exact, || "the cheapest way to share the tasks out among leases".to_owned())
 }
 
 /// What every argument about cost needs.
-pub(super) struct Model<'a> {
+pub(super) struct CostModel<'a> {
     pub(super) classes: Classes<'a>,
     /// By class: the kind with the least price. All of a class have the same other terms.
     pub(super) cheapest: Vec<KindId>,
@@ -25,7 +25,7 @@ pub(super) struct Model<'a> {
     pub(super) paths: Paths,
 }
 
-impl<'a> Model<'a> {
+impl<'a> CostModel<'a> {
     pub(super) fn new(problem: &'a Problem) -> Self {
         let price = |kind: &KindId| problem.spec(*kind).price_per_hour().0;
         let classes = Classes::new(problem, |kind| {

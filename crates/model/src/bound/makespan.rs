@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::classes::Classes;
 use super::paths::Paths;
-use super::work::Pool;
+use super::work::Pooling;
 use super::{ROUNDING, cost, counting, stronger};
 use crate::problem::Problem;
 use crate::units::{Money, Seconds};
@@ -14,7 +14,7 @@ use crate::units::{Money, Seconds};
 pub(super) fn within_budget(problem: &Problem, budget: Option<Money>) -> (f64, String) {
     let free = bound(problem);
     let Some(budget) = budget else { return free };
-    let model = cost::Model::new(problem);
+    let model = cost::CostModel::new(problem);
     let is_too_dear = |deadline| model.quick_bound(Some(Seconds(deadline))).0 > budget.0 * (1.0 + ROUNDING);
     if free.0 == 0.0 || !is_too_dear(free.0) || model.quick_bound(None).0 > budget.0 {
         return free;
@@ -33,7 +33,7 @@ pub(super) fn bound(problem: &Problem) -> (f64, String) {
         return (0.0, "there being no tasks".to_owned());
     }
     let classes = Classes::new(problem, |_| ());
-    let (times, pool) = (classes.least_times(), Pool::new(&classes));
+    let (times, pool) = (classes.least_times(), Pooling::new(&classes));
     let simple = Paths::simple(&classes, &times);
     let mut best = (simple.through, describe_chain(problem, &simple, &times));
     let resource = match classes.resources[pool.binding_resource(&classes)] {

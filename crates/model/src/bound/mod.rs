@@ -57,6 +57,7 @@ impl Bound {
     }
 
     /// Takes a higher bound that an algorithm proved.
+    #[doc(hidden)]
     #[must_use]
     pub fn raised_to(self, lower: f64, cause: impl Into<String>) -> Self {
         if lower > self.lower && lower.is_finite() { Self { lower, cause: cause.into(), ..self } } else { self }

@@ -5,7 +5,7 @@
 //! out, so this is the optimum for a bag without them, and a lower bound otherwise.
 
 use super::ROUNDING;
-use super::cost::Model;
+use super::cost::CostModel;
 use super::span::{Job, least_span};
 use crate::ids::{KindId, TaskId};
 use crate::problem::Problem;
@@ -32,7 +32,7 @@ pub struct Partition {
 /// The partition of a small problem that has only offers, all of whose tasks fit one.
 #[doc(hidden)]
 pub fn cheapest_partition(problem: &Problem, deadline: Option<Seconds>) -> Option<Partition> {
-    (problem.tasks().len() <= MOST_TASKS).then(|| solve(&Model::new(problem), deadline)).flatten()
+    (problem.tasks().len() <= MOST_TASKS).then(|| solve(&CostModel::new(problem), deadline)).flatten()
 }
 
 /// The cheapest known lease of one subset.
@@ -43,7 +43,7 @@ struct Quote {
     exact: Option<(usize, Vec<f64>)>,
 }
 
-pub(super) fn solve(model: &Model<'_>, deadline: Option<Seconds>) -> Option<Partition> {
+pub(super) fn solve(model: &CostModel<'_>, deadline: Option<Seconds>) -> Option<Partition> {
     let (problem, count) = (model.classes.problem, model.least_times.len());
     if !(1..=MOST_TASKS).contains(&count)
         || problem.machines().len() > 0
@@ -102,7 +102,7 @@ fn best_partition(prices: &[f64]) -> (f64, Vec<usize>) {
 }
 
 struct Pricer<'a> {
-    model: &'a Model<'a>,
+    model: &'a CostModel<'a>,
     deadline: Option<Seconds>,
     /// The tasks with parents first. Bit i of a subset is the i-th of these.
     order: &'a [TaskId],
@@ -112,7 +112,7 @@ struct Pricer<'a> {
 }
 
 impl<'a> Pricer<'a> {
-    fn new(model: &'a Model<'a>, deadline: Option<Seconds>) -> Self {
+    fn new(model: &'a CostModel<'a>, deadline: Option<Seconds>) -> Self {
         let (problem, order) = (model.classes.problem, model.classes.problem.topological());
         let mut lags = vec![vec![None::<f64>; order.len()]; order.len()];
         for (from, lags) in lags.iter_mut().enumerate() {

@@ -3,7 +3,7 @@
 use super::classes::Classes;
 use super::paths::Paths;
 use super::stronger;
-use super::work::Pool;
+use super::work::Pooling;
 use crate::ids::TaskId;
 use crate::measure::Objective;
 use crate::problem::Problem;
@@ -21,7 +21,7 @@ pub(super) fn bound(problem: &Problem, objective: Objective) -> (f64, String) {
     let releases: f64 = problem.tasks().map(|task| problem.task(task).release().0).sum();
     let mean_flow = |finishes: f64| ((finishes - releases) / times.len().max(1) as f64).max(0.0);
     // The k-th task to finish needs the pooled time of k tasks before it, and its own chain.
-    let mut pooled = Pool::new(&classes).times;
+    let mut pooled = Pooling::new(&classes).times;
     let mut chains: Vec<f64> = problem.tasks().map(soonest).collect();
     pooled.sort_by(f64::total_cmp);
     chains.sort_by(f64::total_cmp);

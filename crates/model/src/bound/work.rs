@@ -15,7 +15,7 @@ const LARGEST_TABLE: usize = 4_000_000;
 
 /// Weights by class and resource.
 #[derive(Clone, Debug)]
-pub(super) struct Pool {
+pub(super) struct Pooling {
     weights: Vec<f64>,
     /// By task.
     pub(super) times: Vec<f64>,
@@ -23,7 +23,7 @@ pub(super) struct Pool {
     pub(super) bound: f64,
 }
 
-impl Pool {
+impl Pooling {
     pub(super) fn new(classes: &Classes<'_>) -> Self {
         let width = classes.resources.len();
         let by_size = |chosen: usize| {
@@ -207,7 +207,7 @@ impl Table {
 #[doc(hidden)]
 pub fn machine_weights(problem: &Problem) -> (Vec<f64>, f64) {
     let classes = Classes::new(problem, |_| ());
-    let pool = Pool::new(&classes);
+    let pool = Pooling::new(&classes);
     let mut weights = vec![0.0; problem.machines().len()];
     for (class, own) in classes.all.iter().zip(pool.weights.chunks(classes.resources.len())) {
         let machines = class.kinds.iter().flat_map(|&kind| problem.machines_of(kind));

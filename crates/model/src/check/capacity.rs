@@ -29,7 +29,7 @@ struct Held<'a> {
 impl<'a> Held<'a> {
     fn resources(demand: &'a Demand) -> impl Iterator<Item = (Resource<'a>, u128)> {
         let named = demand.named().map(|(name, _)| Resource::Named(name));
-        let all = [Resource::Cores, Resource::Memory, Resource::Gpus].into_iter().chain(named);
+        let all = Resource::STANDARD.into_iter().chain(named);
         all.map(|resource| (resource, u128::from(demand.amount(resource)))).filter(|(_, amount)| *amount > 0)
     }
 

@@ -3,71 +3,17 @@
 
 mod capacity;
 mod leases;
+mod status;
 mod tasks;
+mod violation;
 
-use std::fmt;
+pub use status::Status;
+pub use violation::{Violation, ViolationKind};
 
 use crate::ids::{MachineId, TaskId};
 use crate::platform::{Machine, Sharing};
 use crate::problem::Problem;
 use crate::schedule::Schedule;
-
-/// The rule that a [`Violation`] breaks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ViolationKind {
-    /// A task is not in the schedule.
-    Missing,
-    /// A task or a lease is in a stored schedule more than once.
-    Repeated,
-    /// The schedule names a task, machine or offer that the problem does not have.
-    Unknown,
-    /// A task does not take the time that it should.
-    Duration,
-    /// A task starts before its release.
-    Release,
-    /// A task starts before a parent has finished or its data has arrived.
-    Precedence,
-    /// A task is on a machine or site where it may not run.
-    Placement,
-    /// A machine holds more than it has.
-    Capacity,
-    /// A lease does not cover its boot time, its tasks and their transfers.
-    Lease,
-    /// More machines of an offer are leased at once than its quota allows.
-    Quota,
-}
-
-impl fmt::Display for ViolationKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-/// One way in which a schedule breaks the rules.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Violation {
-    /// The rule.
-    pub kind: ViolationKind,
-    /// The task at fault, if it is one task.
-    pub task: Option<TaskId>,
-    /// What is wrong, in words that name the task and the machine.
-    pub message: String,
-}
-
-impl Violation {
-    /// A violation found outside the checker, as in reading a stored schedule.
-    pub fn new(kind: ViolationKind, task: Option<TaskId>, message: impl Into<String>) -> Self {
-        Self { kind, task, message: message.into() }
-    }
-}
-
-impl fmt::Display for Violation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
 
 /// The ways in which a schedule breaks the hard rules of a problem, up to a thousand. None means that it is valid.
 ///
@@ -82,6 +28,7 @@ pub fn check(problem: &Problem, schedule: &Schedule) -> Vec<Violation> {
 ///
 /// `fed_from_storage` are the tasks, in order, whose data may outlive the lease that made it: those that had to start
 /// again, and those whose parent's lease was lost.
+#[doc(hidden)]
 pub fn check_run(problem: &Problem, schedule: &Schedule, fed_from_storage: &[TaskId]) -> Vec<Violation> {
     audit(problem, schedule, Some(fed_from_storage))
 }

@@ -126,7 +126,8 @@ impl<'a> Hosts<'a> {
     }
 
     /// Ends a migration: the VM frees its source and runs on its target. That of a retired VM is ignored.
-    pub fn arrive(&mut self, Migration { vm, to, .. }: Migration) {
+    pub fn arrive(&mut self, migration: Migration) {
+        let Migration { vm, to, .. } = migration;
         let Some(from) = self.homes[vm.index()].filter(|_| self.is_moving(vm)) else { return };
         [from, to].into_iter().for_each(|host| self.lists[host.index()].retain(|&other| other != vm));
         self.lists[to.index()].push(vm);

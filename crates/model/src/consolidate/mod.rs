@@ -39,6 +39,7 @@ pub trait Consolidator: Send {
     }
 
     /// Whether hosts sleep when empty and draw less when lightly loaded. If not, all draw full power all the time.
+    #[doc(hidden)]
     fn saves_power(&self) -> bool {
         true
     }

@@ -91,6 +91,7 @@ pub struct MigrationRecord {
 
 impl MigrationRecord {
     /// A migration from one time to another.
+    #[doc(hidden)]
     pub fn new(migration: Migration, start: Seconds, end: Seconds) -> Self {
         Self { migration, start, end }
     }
@@ -113,6 +114,7 @@ pub struct CentreRecord {
     /// When each task really ran, if the load was tasks. Its machines are the VMs.
     pub schedule: Option<Schedule>,
     /// Whether every host drew full power throughout.
+    #[doc(hidden)]
     pub is_always_full: bool,
     /// Whether it was cancelled before its end.
     pub is_cut_short: bool,

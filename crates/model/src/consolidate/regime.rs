@@ -48,6 +48,7 @@ pub enum Quirk {
 
 impl Regime {
     /// Whether these rules have a quirk. The physical ones have none.
+    #[doc(hidden)]
     #[inline]
     pub fn has(self, _quirk: Quirk) -> bool {
         self == Self::CloudSim

@@ -175,7 +175,7 @@ impl<'a> HostTurn<'a> {
         if self.has(Quirk::StaleBaseline) {
             centre.power(host, self.measured(host))
         } else if self.vms_on(host).is_empty() && !self.has(Quirk::WakingIsFree) {
-            centre.platform().hosting().sleep()
+            centre.platform().hosting().sleep_power()
         } else {
             centre.power(host, self.load(host) / centre.capacity(host))
         }

@@ -64,6 +64,7 @@ impl Goal {
     }
 
     /// Takes the limits of another goal in place of its own.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_limits_of(self, other: &Self) -> Self {
         Self { deadline: other.deadline, budget: other.budget, least_reliability: other.least_reliability, ..self }
@@ -100,6 +101,7 @@ impl Goal {
     }
 
     /// The limits, each on its objective.
+    #[doc(hidden)]
     pub fn limits(&self) -> impl Iterator<Item = (Objective, f64)> + use<> {
         let limits = [
             (Objective::Makespan, self.deadline.map(|deadline| deadline.0)),

@@ -10,7 +10,8 @@ use crate::units::{Money, Seconds};
 
 /// Measures schedules of one problem, whole or partial, reusing its memory.
 ///
-/// Figures that the problem lacks count as zero here; [`Objective::missing_from`] tells when that is so.
+/// Figures that the problem lacks count as zero here; `Objective::missing_from` tells when that is so.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Meter<'a> {
     problem: &'a Problem,

@@ -78,6 +78,7 @@ impl Objective {
     }
 
     /// The figure that a problem lacks for this objective, in words. Unknown is not zero.
+    #[doc(hidden)]
     pub fn missing_from(self, problem: &Problem) -> Option<String> {
         let mut kinds = problem.kinds().filter(|&kind| problem.supply(kind) != Some(0));
         let tasks = problem.workload().tasks();

@@ -2,20 +2,24 @@
 
 mod cluster;
 mod details;
+mod estimate;
 mod event;
+mod held;
 mod islands;
 mod job;
 mod list;
 mod moves;
 mod node;
+mod reports;
 mod room;
 mod turn;
 mod view;
 
 pub use cluster::Cluster;
 pub use event::{Action, Event, Refusal};
+pub use held::Held;
 pub use job::TaskState;
-pub use node::{Held, MachineState};
+pub use node::MachineState;
 pub use turn::Turn;
 
 use crate::algorithm::{Algorithm, Catalogued};

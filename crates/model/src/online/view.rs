@@ -4,11 +4,10 @@ use super::Refusal;
 use super::cluster::Cluster;
 use super::job::TaskState;
 use super::node::MachineState;
-use super::room::Room;
 use crate::ids::{KindId, MachineId, SiteId, TaskId};
-use crate::platform::{Machine, Offer, Ownership, Platform, Route, Sharing, Site};
-use crate::resource::{Demand, Resource};
-use crate::units::{Bytes, Money, Seconds};
+use crate::platform::{Machine, Offer, Platform, Route, Site};
+use crate::resource::Resource;
+use crate::units::Seconds;
 use crate::workload::{Neighbour, Task, Tenant};
 
 /// Tasks.
@@ -92,6 +91,7 @@ impl Cluster {
     }
 
     /// The last action that was refused, which may tell why a policy is stuck.
+    #[doc(hidden)]
     pub fn last_refusal(&self) -> Option<Refusal> {
         self.last_refusal
     }
@@ -111,6 +111,7 @@ impl Cluster {
     }
 
     /// How many machines there have ever been. Every machine's index is below it.
+    #[doc(hidden)]
     #[inline]
     pub fn machines_ever(&self) -> usize {
         self.nodes.len()
@@ -151,7 +152,7 @@ impl Cluster {
         self.links.iter(self.nodes[machine.index()].running)
     }
 
-    /// How much of a resource is free, in the integers of [`Demand::amount`].
+    /// How much of a resource is free, in the integers of [`Demand::amount`](crate::Demand::amount).
     ///
     /// It is `u64::MAX` without a limit, as for the cores of a time-sharing machine or an idle one that declares none.
     #[inline]
@@ -216,6 +217,7 @@ impl Cluster {
     }
 
     /// The sites that a link joins to this one, in order. Without any links, that is all the others.
+    #[doc(hidden)]
     pub fn peers(&self, site: SiteId) -> Vec<SiteId> {
         let (name, links) = (self.site(site).name(), self.platform.links());
         let ends = links.iter().flat_map(|link| [[link.from(), link.to()], [link.to(), link.from()]]);
@@ -236,167 +238,5 @@ impl Cluster {
     /// The way between two different machines at these sites, if there is one.
     pub fn route(&self, from: SiteId, to: SiteId) -> Option<&Route> {
         self.routes.between(from, to)
-    }
-}
-
-/// What a machine's room must exceed.
-#[inline]
-fn needed(demand: &Demand) -> Room {
-    [demand.cores().milli().min(u64::MAX - 1), demand.memory().0.min(u64::MAX - 1)]
-}
-
-/// Tasks on machines.
-impl Cluster {
-    /// How long a task is expected to take on a kind of machine, or `None` if a hard rule keeps it off.
-    ///
-    /// Where no route joins some sites, each workflow is held to one piece of the platform that can run all of it.
-    #[inline]
-    pub fn estimate_on(&self, task: TaskId, kind: KindId) -> Option<Seconds> {
-        self.free_time(task, kind).or_else(|| self.time_by_the_rules(task, kind))
-    }
-
-    #[inline]
-    fn free_time(&self, task: TaskId, kind: KindId) -> Option<Seconds> {
-        self.details.free_work(self.jobs[task.index()].place, kind).map(|work| Seconds(work / self.spec(kind).speed()))
-    }
-
-    #[inline(never)]
-    fn time_by_the_rules(&self, task: TaskId, kind: KindId) -> Option<Seconds> {
-        let is_reachable = self.sources(task, None).all(|(from, _)| self.route(from, self.site_of(kind)).is_some())
-            && self.islands.as_ref().is_none_or(|islands| islands.allows(task, kind, self));
-        self.time(self.task(task), kind).ok().filter(|_| is_reachable)
-    }
-
-    /// How long a task is expected to take on a machine, or `None` if a hard rule keeps it off.
-    #[inline]
-    pub fn estimate(&self, task: TaskId, machine: MachineId) -> Option<Seconds> {
-        let kind = self.kind_of(machine);
-        self.free_time(task, kind)
-            .or_else(|| self.time_by_the_rules(task, kind).filter(|_| self.is_meant(task, machine)))
-    }
-
-    /// Whether a task is not pinned to another machine.
-    #[inline(never)]
-    fn is_meant(&self, task: TaskId, machine: MachineId) -> bool {
-        let is_named = |pin: &str| pin == self.spec(self.kind_of(machine)).name() || pin == self.machine_name(machine);
-        self.task(task).machine().is_none_or(is_named)
-    }
-
-    /// Whether a machine is up and has enough free for a task now.
-    #[inline]
-    pub fn has_room(&self, task: TaskId, machine: MachineId) -> bool {
-        let node = &self.nodes[machine.index()];
-        node.state == MachineState::Up && node.held.fits(self.spec(node.kind), self.task(task).demand())
-    }
-
-    /// The machines, in order, on which a task could start now. An index passes over those that are full.
-    #[inline]
-    pub fn fits(&self, task: TaskId) -> impl Iterator<Item = MachineId> {
-        let demand = self.task(task).demand();
-        let roomy = self.index.with_room(needed(demand));
-        let has_extras = move |&machine: &MachineId| !demand.is_exotic() || self.has_room(task, machine);
-        roomy.map(MachineId::new).filter(has_extras).filter(move |&machine| self.estimate(task, machine).is_some())
-    }
-
-    /// The first of those machines.
-    #[inline]
-    pub fn first_fit(&self, task: TaskId) -> Option<MachineId> {
-        let demand = self.task(task).demand();
-        match self.index.descend(needed(demand)).map(MachineId::new) {
-            Some(machine) if !demand.is_exotic() && self.estimate(task, machine).is_some() => Some(machine),
-            _ if !self.index.may_have(needed(demand)) => None,
-            _ => self.fits(task).next(),
-        }
-    }
-
-    /// When a task is expected to get its room if it joins a machine's queue now.
-    ///
-    /// On an empty queue, that is when enough of the running tasks should have finished. Behind other tasks, or on a
-    /// machine that shares its time, it is when the machine should be through its [backlog](Self::backlog).
-    pub fn expected_start(&self, task: TaskId, machine: MachineId) -> Seconds {
-        let node = &self.nodes[machine.index()];
-        let (spec, demand, up) = (self.spec(node.kind), self.task(task).demand(), self.now.max(node.up_at));
-        if node.queue.len() > 0 || spec.sharing() == Sharing::Time || spec.capacity().cores().is_none() {
-            return up + self.backlog(machine);
-        } else if node.held.fits(spec, demand) {
-            return up;
-        }
-        let mut running: Vec<_> =
-            self.running(machine).filter_map(|other| Some((self.expected_finish(other)?, other))).collect();
-        running.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut held = node.held.clone();
-        let makes_room = |&(_, other): &(Seconds, TaskId)| {
-            held.change(spec, self.task(other).demand(), self.devices(other), false);
-            held.fits(spec, demand)
-        };
-        let last_of_earlier_work =
-            || spec.running().map(|running| running.1).fold(up + self.backlog(machine), Seconds::max);
-        running.into_iter().find(makes_room).map_or_else(last_of_earlier_work, |(finish, _)| finish)
-    }
-
-    /// How long the data of a task would take to reach a machine at a site, or a new one there, and what that would cost.
-    pub fn fetch(&self, task: TaskId, site: SiteId, machine: Option<MachineId>) -> (Seconds, Money) {
-        let inputs = self
-            .task(task)
-            .inputs()
-            .filter_map(|(name, data)| Some((self.find_site(name).filter(|&from| from != site)?, data)));
-        let sent =
-            self.sources(task, machine).chain(inputs).filter_map(|(from, data)| Some((self.route(from, site)?, data)));
-        sent.fold((Seconds::ZERO, Money::ZERO), |(time, price), (route, data)| {
-            (time.max(route.time(data)), price + route.price(data))
-        })
-    }
-
-    /// The site and size of the data from each finished parent that is not on this machine.
-    #[inline]
-    fn sources(&self, task: TaskId, machine: Option<MachineId>) -> impl Iterator<Item = (SiteId, Bytes)> {
-        self.parents(task).iter().filter_map(move |parent| match self.state(parent.task) {
-            TaskState::Finished(from) if Some(from) != machine => Some((self.site_of_machine(from), parent.data)),
-            _ => None,
-        })
-    }
-
-    /// The time of a task on a kind of machine, or what keeps it off.
-    #[inline]
-    fn time(&self, task: &Task, kind: KindId) -> Result<Seconds, &'static str> {
-        let (spec, offer, site) = (self.spec(kind), self.offer(kind), self.site_of(kind));
-        let by_speed = task.work().map(|work| Seconds(work / spec.speed()));
-        if offer.map_or(spec.count() == 0, |offer| offer.quota() == Some(0)) {
-            return Err("the count or quota is 0");
-        }
-        match spec.capacity().lacks(task.demand()) {
-            Some(Resource::Cores) => return Err("it needs more cores than there are"),
-            Some(Resource::Memory) => return Err("it needs more memory than there is"),
-            Some(_) => return Err("it needs more GPUs or other resources than there are"),
-            None if task.is_plain() => return by_speed.ok_or("it has no runtime"),
-            None => {}
-        }
-        let is_named = |pin: &str| pin == spec.name() || offer.is_none() && spec.has_copy(pin);
-        if task.site().is_some_and(|pin| spec.site() != Some(pin)) || task.machine().is_some_and(|pin| !is_named(pin)) {
-            return Err("it is pinned elsewhere");
-        } else if task.is_sensitive() && self.site(site).ownership() != Ownership::Private {
-            return Err("it is sensitive and needs a private site");
-        } else if task.inputs().any(|(name, _)| self.find_site(name).and_then(|from| self.route(from, site)).is_none())
-        {
-            return Err("no route brings its input data");
-        }
-        let own = |key: &str| task.runtimes().find(|(name, _)| *name == key).map(|(_, time)| time);
-        let own = task.runtimes().next().and_then(|_| own(spec.name()).or_else(|| own(offer?.instance_type())));
-        own.or(by_speed).ok_or("it has no runtime")
-    }
-
-    /// Why no kind of machine may run a task, or `None` if one may.
-    #[inline]
-    pub(super) fn why_misfit(&self, task: &Task) -> Option<String> {
-        if self.kinds().any(|kind| self.time(task, kind).is_ok()) {
-            return None;
-        }
-        let mut reasons: Vec<_> = self.kinds().filter_map(|kind| self.time(task, kind).err()).collect();
-        reasons.sort_unstable();
-        reasons.dedup();
-        Some(format!(
-            "it fits no machine: {}",
-            if reasons.is_empty() { "there is none".to_owned() } else { reasons.join(", or ") }
-        ))
     }
 }

@@ -5,28 +5,30 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Item, Packing, Placement, Pool, Requirement, Spot};
+use crate::check::{Violation, ViolationKind};
 use crate::ids::TaskId;
 use crate::units::Bandwidth;
 
-/// An item or a part of one, and its GPUs.
-type Guest<'a> = (Cow<'a, Item>, &'a [u32]);
+/// An item or a part of one, its GPUs and its id.
+type Guest<'a> = (Cow<'a, Item>, &'a [u32], TaskId);
 
-/// Every rule that a placement breaks, in words. With none, it is valid.
-pub fn check_placement(packing: &Packing, placement: &Placement) -> Vec<String> {
+/// Every rule that a placement breaks. With none, it is valid.
+pub fn check_placement(packing: &Packing, placement: &Placement) -> Vec<Violation> {
     let (items, pools, kinds) = (packing.items(), packing.pools(), placement.nodes());
     let fixed = Placement::new(packing);
     let has_known_nodes = kinds
         .strip_prefix(fixed.nodes())
         .is_some_and(|added| added.iter().all(|kind| pools.get(kind.index()).is_some_and(|pool| !pool.is_fixed())));
     if !has_known_nodes || placement.spots().len() != items.len() {
-        return vec!["its items or nodes are not those of this packing".to_owned()];
+        return vec![Violation::new(ViolationKind::Unknown, None, "its items or nodes are not those of this packing")];
     }
     let (mut faults, names) = (Vec::new(), placement.node_names(packing));
     let mut counts = vec![0; pools.len()];
     kinds.iter().for_each(|kind| counts[kind.index()] += 1);
     for (pool, count) in pools.iter().zip(counts).filter(|(pool, count)| pool.most().is_some_and(|most| *count > most))
     {
-        faults.push(format!("{count} nodes of `{}` are over its quota", pool.machine().name()));
+        let message = format!("{count} nodes of `{}` are over its quota", pool.machine().name());
+        faults.push(Violation::new(ViolationKind::Quota, None, message));
     }
     let (labelled, index_labels) = (OnceCell::new(), || {
         let mut labelled = Labelled::new();
@@ -36,21 +38,26 @@ pub fn check_placement(packing: &Packing, placement: &Placement) -> Vec<String> 
         labelled
     });
     let mut guests: Vec<Vec<Guest<'_>>> = vec![Vec::new(); kinds.len()];
-    for (item, spot) in items.iter().zip(placement.spots()) {
+    for (index, (item, spot)) in items.iter().zip(placement.spots()).enumerate() {
+        let id = TaskId::new(index);
+        let mut report =
+            |kind, words: &str| faults.push(Violation::new(kind, Some(id), format!("`{}` {words}", item.id())));
         match spot {
             Spot::Placed { node, devices } if !item.is_everywhere() && node.index() < kinds.len() => {
-                guests[node.index()].push((Cow::Borrowed(item), devices));
+                guests[node.index()].push((Cow::Borrowed(item), devices, id));
             }
             Spot::Split { parts } if item.is_divisible() && parts.iter().all(|part| part.0.index() < kinds.len()) => {
                 let nodes: BTreeSet<_> = parts.iter().filter(|part| part.1.milli() > 0).map(|part| part.0).collect();
                 let milli: u128 = parts.iter().map(|part| u128::from(part.1.milli())).sum();
                 if nodes.len() != parts.len() || milli != u128::from(item.demand().cores().milli()) {
-                    faults.push(format!("the parts of `{}` must add up to it, each on a node of its own", item.id()));
+                    report(ViolationKind::Missing, "has parts that must add up to it, each on a node of its own");
                 }
-                parts.iter().for_each(|&(node, cores)| guests[node.index()].push((Cow::Owned(item.part(cores)), &[])));
+                parts
+                    .iter()
+                    .for_each(|&(node, cores)| guests[node.index()].push((Cow::Owned(item.part(cores)), &[], id)));
             }
             Spot::Split { .. } if !item.is_divisible() => {
-                faults.push(format!("`{}` is in parts, but is not divisible", item.id()));
+                report(ViolationKind::Repeated, "is in parts, but is not divisible");
             }
             Spot::Unplaced { .. } if !item.is_everywhere() => {}
             Spot::Everywhere { on, without } if item.is_everywhere() => {
@@ -59,26 +66,32 @@ pub fn check_placement(packing: &Packing, placement: &Placement) -> Vec<String> 
                 let is_due = |node: &usize| is_welcome(item, &pools[kinds[*node].index()]);
                 let due = suspects(item, labelled.get_or_init(index_labels), kinds.len()).into_iter().filter(is_due);
                 if due.eq(listed) && without.iter().all(|node| node.index() < fixed.nodes().len()) {
-                    on.iter().for_each(|node| guests[node.index()].push((Cow::Borrowed(item), &[])));
+                    on.iter().for_each(|node| guests[node.index()].push((Cow::Borrowed(item), &[], id)));
                 } else {
-                    faults.push(format!("`{}` is not on exactly the nodes that it may go on", item.id()));
+                    report(ViolationKind::Placement, "is not on exactly the nodes that it may go on");
                 }
             }
-            _ => faults.push(format!("`{}` is in a place that does not exist for it", item.id())),
+            _ => report(ViolationKind::Unknown, "is in a place that does not exist for it"),
         }
     }
     for ((guests, kind), name) in guests.iter().zip(kinds).zip(names) {
-        check_node(packing, &pools[kind.index()], guests, &mut |fault| faults.push(format!("on `{name}`, {fault}")));
+        let report = |rule, item, words| faults.push(Violation::new(rule, item, format!("on `{name}`, {words}")));
+        check_node(packing, &pools[kind.index()], guests, report);
     }
     if let Some(paths) = placement.paths().filter(|_| faults.is_empty()) {
-        check_paths(packing, placement, paths, &mut faults);
+        check_paths(packing, placement, paths, |rule, words| faults.push(Violation::new(rule, None, words)));
     }
     faults
 }
 
-fn check_paths(packing: &Packing, placement: &Placement, paths: &[Vec<String>], faults: &mut Vec<String>) {
+fn check_paths(
+    packing: &Packing,
+    placement: &Placement,
+    paths: &[Vec<String>],
+    mut report: impl FnMut(ViolationKind, String),
+) {
     if paths.len() != packing.flows().len() {
-        return faults.push("its paths are not those of this packing's flows".to_owned());
+        return report(ViolationKind::Unknown, "its paths are not those of this packing's flows".to_owned());
     }
     let site = |item: TaskId| {
         let pool = placement.nodes()[placement.spots()[item.index()].node()?.index()];
@@ -89,7 +102,7 @@ fn check_paths(packing: &Packing, placement: &Placement, paths: &[Vec<String>], 
         let ends = site(flow.from).zip(site(flow.to)).filter(|(from, to)| from != to && !packing.links().is_empty());
         if ends != path.first().zip(path.last()).map(|(first, last)| (Some(&**first), Some(&**last))) {
             let [from, to] = [flow.from, flow.to].map(|item| packing.items()[item.index()].id());
-            faults.push(format!("the path from `{from}` to `{to}` does not join their sites"));
+            report(ViolationKind::Placement, format!("the path from `{from}` to `{to}` does not join their sites"));
         }
         path.windows(2).for_each(|step| *loads.entry((&*step[0], &*step[1])).or_default() += flow.bandwidth.0);
     }
@@ -97,8 +110,11 @@ fn check_paths(packing: &Packing, placement: &Placement, paths: &[Vec<String>], 
     for ((from, to), load) in loads {
         match links.get(&(from, to)).or(links.get(&(to, from))) {
             Some(link) if link.bandwidth().is_none_or(|most| load <= most.0 * (1.0 + 1e-9)) => {}
-            Some(_) => faults.push(format!("the link from `{from}` to `{to}` cannot carry {}", Bandwidth(load))),
-            None => faults.push(format!("there is no link from `{from}` to `{to}`")),
+            Some(_) => report(
+                ViolationKind::Capacity,
+                format!("the link from `{from}` to `{to}` cannot carry {}", Bandwidth(load)),
+            ),
+            None => report(ViolationKind::Unknown, format!("there is no link from `{from}` to `{to}`")),
         }
     }
 }
@@ -124,35 +140,48 @@ fn is_welcome(item: &Item, pool: &Pool) -> bool {
         && pool.taints().iter().all(|taint| item.tolerations().iter().any(|toleration| toleration.covers(taint)))
 }
 
-fn check_node(packing: &Packing, pool: &Pool, guests: &[Guest<'_>], report: &mut dyn FnMut(String)) {
+fn check_node(
+    packing: &Packing,
+    pool: &Pool,
+    guests: &[Guest<'_>],
+    mut report: impl FnMut(ViolationKind, Option<TaskId>, String),
+) {
     for resource in packing.resources() {
-        let held: u128 = guests.iter().map(|(item, _)| u128::from(item.demand().amount(resource))).sum();
+        let held: u128 = guests.iter().map(|(item, ..)| u128::from(item.demand().amount(resource))).sum();
         if held > u128::from(packing.usable(pool, resource)) {
             let amounts = [u64::try_from(held).unwrap_or(u64::MAX), packing.usable(pool, resource)];
             let [held, usable] = amounts.map(|amount| resource.words(amount));
-            report(format!("the items need {held}, and may take {usable}"));
+            report(ViolationKind::Capacity, None, format!("the items need {held}, and may take {usable}"));
         }
     }
     let mut loads = BTreeMap::<u32, u64>::new();
-    for (index, (item, devices)) in guests.iter().enumerate() {
+    for (index, (item, devices, id)) in guests.iter().enumerate() {
         if !is_welcome(item, pool) {
-            report(format!("`{}` breaks its affinity or meets a taint", item.id()));
+            report(
+                ViolationKind::Placement,
+                Some(*id),
+                format!("`{}` breaks its affinity or meets a taint", item.id()),
+            );
         }
         let (count, each) = item.demand().devices();
         if devices.len() != count || devices.iter().collect::<BTreeSet<_>>().len() != count {
-            report(format!("`{}` is not on {count} different GPUs", item.id()));
+            report(ViolationKind::Capacity, Some(*id), format!("`{}` is not on {count} different GPUs", item.id()));
         }
         devices.iter().for_each(|&device| *loads.entry(device).or_default() += each);
         for selector in item.anti_affinities() {
             let mut others = guests.iter().enumerate().filter(|(at, _)| *at != index).map(|(_, guest)| &guest.0);
             if let Some(other) = others.find(|other| selector.matches(|key| other.label(key))) {
-                report(format!("`{}` is beside `{}` despite its anti-affinity", item.id(), other.id()));
+                report(
+                    ViolationKind::Placement,
+                    Some(*id),
+                    format!("`{}` is beside `{}` despite its anti-affinity", item.id(), other.id()),
+                );
             }
         }
     }
     for (device, load) in loads {
         if load > pool.machine().capacity().device(device as usize) {
-            report(format!("GPU {device} is overfull or does not exist"));
+            report(ViolationKind::Capacity, None, format!("GPU {device} is overfull or does not exist"));
         }
     }
 }

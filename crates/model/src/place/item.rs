@@ -61,22 +61,26 @@ impl Item {
         self.with_wish(|wishes| wishes.anti_affinities.push(selector))
     }
 
-    /// Puts a copy on every node that its affinities and tolerations allow, as a DaemonSet does.
+    /// Sets whether a copy goes on every node that its affinities and tolerations allow, as a DaemonSet does.
     #[must_use]
-    pub fn everywhere(self) -> Self {
-        self.with_wish(|wishes| wishes.is_everywhere = true)
+    pub fn with_everywhere(self, everywhere: bool) -> Self {
+        if everywhere == self.is_everywhere() {
+            self
+        } else {
+            self.with_wish(|wishes| wishes.is_everywhere = everywhere)
+        }
     }
 
-    /// Says that it only serves its own node, and so needs no other if that is lost.
+    /// Sets whether it only serves its own node, and so needs no other if that is lost.
     #[must_use]
-    pub fn local(self) -> Self {
-        self.with_wish(|wishes| wishes.is_local = true)
+    pub fn with_local(self, local: bool) -> Self {
+        if local == self.is_local() { self } else { self.with_wish(|wishes| wishes.is_local = local) }
     }
 
-    /// Lets it be cut into parts on several nodes. It must take cores and no GPUs, and not go everywhere.
+    /// Sets whether it may be cut into parts. Such an item must take cores and no GPUs, and not go everywhere.
     #[must_use]
-    pub fn divisible(self) -> Self {
-        self.with_wish(|wishes| wishes.is_divisible = true)
+    pub fn with_divisible(self, divisible: bool) -> Self {
+        if divisible == self.is_divisible() { self } else { self.with_wish(|wishes| wishes.is_divisible = divisible) }
     }
 
     /// Whether it may be cut into parts.
@@ -94,6 +98,7 @@ impl Item {
     }
 
     /// Gives it another id.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_id(self, id: impl Into<Box<str>>) -> Self {
         Self { id: id.into(), ..self }
@@ -110,6 +115,7 @@ impl Item {
     }
 
     /// Whether its affinities and tolerations let it onto the nodes of a pool.
+    #[doc(hidden)]
     pub fn may_go_on(&self, pool: &Pool) -> bool {
         suits(self, pool) && repellent(self, pool).is_none()
     }
@@ -135,16 +141,19 @@ impl Item {
     }
 
     /// Its affinities. Its node must match some selector of each.
+    #[doc(hidden)]
     pub fn affinities(&self) -> impl Iterator<Item = &[Selector]> {
         self.wishes.iter().flat_map(|wishes| &wishes.affinities).map(Vec::as_slice)
     }
 
     /// The taints that it puts up with.
+    #[doc(hidden)]
     pub fn tolerations(&self) -> &[Toleration] {
         self.wishes.as_ref().map_or(&[], |wishes| &wishes.tolerations)
     }
 
     /// The items that it shares no node with.
+    #[doc(hidden)]
     pub fn anti_affinities(&self) -> &[Selector] {
         self.wishes.as_ref().map_or(&[], |wishes| &wishes.anti_affinities)
     }

@@ -134,7 +134,7 @@ impl Packing {
     /// Cores, memory, GPUs, and then each named resource that an item asks for.
     pub fn resources(&self) -> impl Iterator<Item = Resource<'_>> + Clone {
         let named = self.named.iter().map(|name| Resource::Named(name));
-        [Resource::Cores, Resource::Memory, Resource::Gpus].into_iter().chain(named)
+        Resource::STANDARD.into_iter().chain(named)
     }
 
     /// What items may take of a resource on one node of a pool, or `u64::MAX` if it has no limit.

@@ -61,6 +61,7 @@ impl Placement {
     }
 
     /// Maps the flows onto links: for each, the sites that it passes with both ends, or none if it crosses no link.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_paths(self, paths: Vec<Vec<String>>) -> Self {
         Self { paths: Some(paths), ..self }
@@ -72,6 +73,7 @@ impl Placement {
     }
 
     /// Adds other answers that are nearly as good, best first.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_alternatives(self, alternatives: Vec<Self>) -> Self {
         Self { alternatives, ..self }

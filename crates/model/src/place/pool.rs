@@ -73,6 +73,7 @@ impl Pool {
     }
 
     /// Its taints.
+    #[doc(hidden)]
     pub fn taints(&self) -> &[Taint] {
         &self.taints
     }

@@ -7,6 +7,7 @@ use crate::problem::Problem;
 use crate::schedule::Schedule;
 
 /// A [plain bag](Problem::is_plain_bag) as bare numbers, with tasks and machines by index.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Bag<'a> {
     problem: &'a Problem,

@@ -99,18 +99,21 @@ impl<'a> Scorer<'a> {
     }
 
     /// The score of a whole schedule whose objectives the caller can measure faster itself.
+    #[doc(hidden)]
     #[inline]
     pub fn score_with(&mut self, measure: impl FnMut(Objective) -> f64) -> Score {
         combine(&self.terms, &self.limits, &mut self.values, measure)
     }
 
     /// The objectives of the last schedule scored, in the goal's order and their own units, negated if more is better.
+    #[doc(hidden)]
     #[inline]
     pub fn values(&self) -> &[f64] {
         &self.values
     }
 
     /// What each of the [`values`](Self::values) is multiplied by in a score.
+    #[doc(hidden)]
     pub fn factors(&self) -> impl Iterator<Item = f64> {
         self.terms.iter().map(|term| term.1)
     }

@@ -8,15 +8,15 @@ use crate::units::{Joules, Seconds, Watts};
 pub struct Hosting {
     vms: Vec<Machine>,
     memory_overcommit: f64,
-    sleep: Watts,
+    sleep_power: Watts,
     wake_time: Seconds,
     wake_energy: Joules,
 }
 
 impl Default for Hosting {
     fn default() -> Self {
-        let (sleep, wake_time, wake_energy) = (Watts::ZERO, Seconds::ZERO, Joules::ZERO);
-        Self { vms: Vec::new(), memory_overcommit: 1.0, sleep, wake_time, wake_energy }
+        let (sleep_power, wake_time, wake_energy) = (Watts::ZERO, Seconds::ZERO, Joules::ZERO);
+        Self { vms: Vec::new(), memory_overcommit: 1.0, sleep_power, wake_time, wake_energy }
     }
 }
 
@@ -36,8 +36,8 @@ impl Hosting {
 
     /// Sets what a host draws while it sleeps.
     #[must_use]
-    pub fn with_sleep(self, sleep: Watts) -> Self {
-        Self { sleep, ..self }
+    pub fn with_sleep_power(self, sleep_power: Watts) -> Self {
+        Self { sleep_power, ..self }
     }
 
     /// Sets how long a sleeping host takes before a VM can begin to move onto it.
@@ -63,8 +63,8 @@ impl Hosting {
     }
 
     /// What a host draws while it sleeps.
-    pub fn sleep(&self) -> Watts {
-        self.sleep
+    pub fn sleep_power(&self) -> Watts {
+        self.sleep_power
     }
 
     /// How long a host takes to wake.

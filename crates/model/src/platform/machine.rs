@@ -60,6 +60,7 @@ impl Machine {
     }
 
     /// Renames it.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_name(self, name: impl Into<Box<str>>) -> Self {
         Self { name: name.into(), ..self }

@@ -126,6 +126,7 @@ impl Platform {
     }
 
     /// The QoS dimensions of which less was said to be better.
+    #[doc(hidden)]
     pub fn lower_is_better(&self) -> impl Iterator<Item = &str> {
         self.lower_is_better.iter().map(|name| &**name)
     }
@@ -143,6 +144,7 @@ impl Platform {
     }
 
     /// Whether a price or a carbon intensity changes over time.
+    #[doc(hidden)]
     pub fn has_tariffs(&self) -> bool {
         self.kinds().any(|kind| kind.prices().is_some()) || self.sites.iter().any(|site| site.carbon().is_some())
     }

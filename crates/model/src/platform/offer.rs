@@ -28,6 +28,7 @@ impl Offer {
     }
 
     /// Replaces the machine type, keeping the terms.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_machine(self, machine: Machine) -> Self {
         Self { machine, ..self }
@@ -76,6 +77,7 @@ impl Offer {
     }
 
     /// The name of an offer called `REGION/TYPE` without its region, or else the whole name.
+    #[doc(hidden)]
     pub fn instance_type(&self) -> &str {
         self.machine.name().rsplit('/').next().unwrap_or_default()
     }

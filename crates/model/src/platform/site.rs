@@ -85,6 +85,7 @@ impl Site {
     }
 
     /// The grams of CO₂ that a machine here emits for each watt that it draws from one time to another.
+    #[doc(hidden)]
     #[inline]
     pub fn grams_per_watt(&self, from: Seconds, to: Seconds) -> f64 {
         let flat = self.carbon_intensity.unwrap_or(0.0) * (to - from).0;

@@ -53,7 +53,7 @@ impl Platform {
     fn hosting_faults(&self, faults: &mut Faults) {
         let (hosting, owner) = (self.hosting(), &"hosting");
         faults.rate(Subject::Hosting, owner, "memory_overcommit", hosting.memory_overcommit());
-        faults.amount(Subject::Hosting, owner, "sleep_power", hosting.sleep().0);
+        faults.amount(Subject::Hosting, owner, "sleep_power", hosting.sleep_power().0);
         faults.amount(Subject::Hosting, owner, "wake_time", hosting.wake_time().0);
         faults.amount(Subject::Hosting, owner, "wake_energy", hosting.wake_energy().0);
         let (mut names, mut total) = (HashSet::new(), 0usize);
@@ -166,7 +166,7 @@ fn quantities(subject: Subject, owner: &str, machine: &Machine, faults: &mut Fau
     machine.running().for_each(|(_, until)| faults.amount(subject, &owner, "the end of running work", until.0));
     let named = machine.running().flat_map(|(demand, _)| demand.named().map(|(name, _)| Resource::Named(name)));
     let held = |resource| machine.running().fold(0u64, |sum, (demand, _)| sum.saturating_add(demand.amount(resource)));
-    let mut resources = [Resource::Cores, Resource::Memory, Resource::Gpus].into_iter().chain(named);
+    let mut resources = Resource::STANDARD.into_iter().chain(named);
     if let Some(resource) = resources.find(|&resource| held(resource) > capacity.amount(resource)) {
         faults.add(subject, || format!("{owner}: its running work holds more {resource} than it has"));
     }

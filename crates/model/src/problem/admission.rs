@@ -121,7 +121,7 @@ impl Problem {
     }
 
     /// Why no machine may run a task, or `None` if one may.
-    pub fn why_unrunnable(&self, task: TaskId) -> Option<String> {
+    pub(crate) fn why_unrunnable(&self, task: TaskId) -> Option<String> {
         if self.usable_kinds().any(|kind| self.time(task, kind).is_some()) {
             return None;
         }

@@ -234,11 +234,13 @@ impl Problem {
     }
 
     /// The sites along that route, both ends included.
+    #[doc(hidden)]
     pub fn path(&self, from: SiteId, to: SiteId) -> Option<Vec<SiteId>> {
         self.routes.path(from, to)
     }
 
     /// The one route between any two machines, on a platform without links.
+    #[doc(hidden)]
     #[inline]
     pub fn uniform_route(&self) -> Option<&Route> {
         self.routes.is_uniform().then(|| self.route(SiteId::new(0), SiteId::new(0))).flatten()
@@ -279,16 +281,19 @@ impl Problem {
     }
 
     /// Whether every run time is `work / speed`.
+    #[doc(hidden)]
     pub fn has_uniform_speeds(&self) -> bool {
         self.times.is_empty()
     }
 
     /// The keys of tasks' own run times that match no machine entry, offer or instance type.
+    #[doc(hidden)]
     pub fn unmatched_runtimes(&self) -> impl Iterator<Item = &str> {
         self.times.unmatched()
     }
 
     /// Whether each machine is fixed, free from time 0, runs one task at a time, and has terms that never change.
+    #[doc(hidden)]
     pub fn has_plain_machines(&self) -> bool {
         let plain = |machine: &Machine| {
             machine.capacity().cores().is_none()
@@ -301,6 +306,7 @@ impl Problem {
 
     /// Whether a schedule is no more than a machine for each task: [plain machines](Self::has_plain_machines), and no
     /// edges, releases or input data. Each machine then finishes at the sum of its tasks' times.
+    #[doc(hidden)]
     pub fn is_plain_bag(&self) -> bool {
         self.workload.edges().is_empty()
             && self.has_plain_machines()

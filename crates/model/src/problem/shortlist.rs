@@ -43,7 +43,7 @@ pub(super) fn undominated(problem: &Problem) -> Vec<KindId> {
 fn replaces(better: &Offer, worse: &Offer) -> bool {
     let (a, b) = (better.machine(), worse.machine());
     let (roomy, tight) = (a.capacity(), b.capacity());
-    let resources = [Resource::Cores, Resource::Memory, Resource::Gpus].into_iter();
+    let resources = Resource::STANDARD.into_iter();
     let mut resources = resources.chain(tight.named().map(|(name, _)| Resource::Named(name)));
     a.price_per_hour() <= b.price_per_hour()
         && a.prices().is_none()

@@ -65,6 +65,7 @@ impl Workload {
     }
 
     /// Multiplies the run times of each task by its own factor.
+    #[doc(hidden)]
     #[must_use]
     pub fn scaled_by(mut self, mut factor: impl FnMut(TaskId) -> f64) -> Self {
         for (index, task) in self.tasks.iter_mut().enumerate() {

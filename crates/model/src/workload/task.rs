@@ -266,6 +266,7 @@ impl Task {
     }
 
     /// Checks its quantities.
+    #[doc(hidden)]
     #[inline]
     pub fn validate(&self) -> Result<(), Error> {
         let is_amount = |value: f64| (0.0..=LARGEST).contains(&value);

@@ -56,6 +56,7 @@ impl TrustDemand {
     }
 
     /// The trust utility, from 0 to 1, of getting this security and reliability: the mean of the two satisfactions.
+    #[doc(hidden)]
     pub fn utility(&self, security: f64, reliability: f64) -> f64 {
         let satisfaction = |demand: f64, offer: f64| match self.relation {
             Relation::Strong if offer < demand => 0.0,

@@ -170,7 +170,7 @@ impl Audit<'_> {
         let (mut least, mut most, mut gentlest) = (waking, waking, f64::INFINITY);
         for (host, state) in centre.hosts().zip(&self.hosts) {
             let points = centre.host(host).power().map_or(&[][..], |curve| curve.points());
-            let (idle, full, sleep) = (centre.power(host, 0.0).0, centre.power(host, 1.0).0, hosting.sleep().0);
+            let (idle, full, sleep) = (centre.power(host, 0.0).0, centre.power(host, 1.0).0, hosting.sleep_power().0);
             let (held, empty) = (state.held, metrics.duration.0 - state.held);
             let (low, high) = match (self.record.is_always_full, self.has(Quirk::UnloadedHostsOff)) {
                 (true, _) => (full * (held + empty), full * (held + empty)),

@@ -68,7 +68,7 @@ impl Tally {
     /// Adds the draw of the hosts that slept for some of an interval.
     pub(super) fn add_sleep(&mut self, centre: &DataCentre, length: f64) {
         let asleep = (length * centre.hosts().len() as f64 - self.active).max(0.0);
-        self.energy += asleep * centre.platform().hosting().sleep().0;
+        self.energy += asleep * centre.platform().hosting().sleep_power().0;
     }
 
     /// Takes every host to be on and at full power, whatever its load.

@@ -130,7 +130,7 @@ fn a_migration_slows_its_vm_and_loads_both_hosts() {
 
 #[test]
 fn sleep_and_waking_are_charged_and_delay_the_copy() {
-    let terms = sizes().with_sleep(Watts(5.0)).with_wake_time(Seconds(30.0)).with_wake_energy(Joules(777.0));
+    let terms = sizes().with_sleep_power(Watts(5.0)).with_wake_time(Seconds(30.0)).with_wake_energy(Joules(777.0));
     let (_, record) = traced(platform(twins(), terms), Regime::Physical, &[&[0.5, 0.5]], &[(100.0, 0, 1)]);
     assert_eq!((record.migrations[0].end, record.metrics.wakes), (Seconds(140.0), 1));
     near(record.metrics.energy.0, 200.0 * 150.0 + 30.0 * 100.0 + 10.0 * 105.0 + 160.0 * 5.0 + 777.0);

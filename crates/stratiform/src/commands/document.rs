@@ -35,7 +35,7 @@ pub(super) fn status(status: Status) -> formats::Status {
 /// The result document of a judged placement.
 pub fn placement_document<'a>(packing: &'a Packing, aim: &'a Aim, placed: &'a Placed<'_>) -> PlacementAnswer<'a> {
     let document = PlacementAnswer::new(packing, placed.placement(), aim, status(placed.status()));
-    placed.lower().into_iter().fold(document, |document, lower| document.with_bound(lower, placed.gap()))
+    placed.lower_bound().into_iter().fold(document, |document, lower| document.with_bound(lower, placed.gap()))
 }
 
 /// The `risk` of a result.

@@ -60,7 +60,7 @@ impl Simulating<'_> {
             let batched = effort.evaluations.into_iter().fold(batched, Batched::with_evaluations);
             batched.with_goal(goal.clone()).with_cancel(out_of_time.clone())
         };
-        let policy = || registry.policy_for(problem, &effort.algorithm, &settings(&effort.set), batching);
+        let policy = || registry.batched_policy_for(problem, &effort.algorithm, &settings(&effort.set), batching);
         let once = |mut simulation: Simulation<'_>| match plan {
             Some(plan) => simulation.replay(plan),
             None => simulation.run(&mut *policy()?),

@@ -22,7 +22,7 @@ fn random_platform(rng: &mut Rng) -> Platform {
     }
     let mut hosting = Hosting::default();
     if rng.chance(0.5) {
-        hosting = hosting.with_sleep(Watts(9.0)).with_wake_time(Seconds(45.0)).with_wake_energy(Joules(500.0));
+        hosting = hosting.with_sleep_power(Watts(9.0)).with_wake_time(Seconds(45.0)).with_wake_energy(Joules(500.0));
     }
     for size in 0..3 {
         let vm = Machine::new(format!("vm{size}")).with_count(3).with_speed(rng.between(0.3, 1.5));

@@ -15,8 +15,8 @@ fn random(seed: u64, most_items: usize) -> Packing {
         let demand = demand.with_gpus(Gpus::from_milli(gpus)).with_resource("disk", u64::from(rng.chance(0.1)));
         let item = Item::new(format!("i{index}"), demand).with_label("app", group(rng));
         let is_divisible = may_cut && !is_everywhere && gpus == 0 && item.demand().cores() > Cores::ZERO;
-        let item = if is_everywhere { item.everywhere() } else { item };
-        let item = if is_divisible { item.divisible() } else { item };
+        let item = item.with_everywhere(is_everywhere);
+        let item = item.with_divisible(is_divisible);
         match rng.below(8) {
             0 => item.with_affinity([Selector::default().with_value("zone", group(rng))]),
             1 => item.with_anti_affinity(Selector::default().with_value("app", group(rng))),
@@ -141,10 +141,10 @@ fn every_placer_keeps_every_rule_and_no_bound_is_beaten() {
         {
             for name in Registry::standard().placers().iter().map(|placer| placer.card().name) {
                 let run = Run::new(seed).with_evaluations(if name == "auto" { 20_000 } else { seed % 6 });
-                let placed = Placed::new(&packing, aim, None, place(name, &packing, aim, run));
+                let placed = Placed::new(&packing, aim, place(name, &packing, aim, run));
                 let placed = placed.unwrap_or_else(|error| panic!("{name}, {aim}, seed {seed}: {error}"));
                 assert!(
-                    placed.lower().is_none_or(|lower| lower <= placed.metrics().get(aim)),
+                    placed.lower_bound().is_none_or(|lower| lower <= placed.metrics().get(aim)),
                     "{name}, {aim}, seed {seed}"
                 );
                 assert!(placed.placement().spots().iter().all(|spot| *spot != Spot::unplaced("")));
@@ -190,7 +190,7 @@ fn the_check_finds_each_broken_rule() {
             Packing::new(vec![Item::new("a", small()), item], vec![ten().with_gpus(Gpus::new(4)).into()]).unwrap();
         let mut placement = Placement::new(&packing);
         (0..2).for_each(|item| placement.set(TaskId::new(item), Spot::placed(MachineId::new(0), [0])));
-        assert!(check_placement(&packing, &placement).concat().contains(words), "{words}");
+        assert!(check_placement(&packing, &placement).iter().any(|found| found.message.contains(words)), "{words}");
     }
 }
 
@@ -207,17 +207,17 @@ fn a_loss_is_fatal_only_with_a_proof() {
 
 #[test]
 fn the_check_finds_bad_parts_and_paths() {
-    let items = ["a", "b"].map(|id| Item::new(id, Demand::default().with_cores(Cores::new(2))).divisible());
+    let items = ["a", "b"].map(|id| Item::new(id, Demand::default().with_cores(Cores::new(2))).with_divisible(true));
     let pools = ["x", "y"].map(|site| Machine::new(site).with_site(site).into());
     let flow = Flow::new(TaskId::new(0), TaskId::new(1), Bandwidth(2.0));
     let packing = Packing::new(items.into(), pools.into()).unwrap();
     let packing = packing.with_traffic(vec![flow], vec![Link::new("y", "x").with_bandwidth(Bandwidth(1.0))]).unwrap();
     let (mut placement, [x, y]) = (Placement::new(&packing), [0, 1].map(MachineId::new));
     placement.set(TaskId::new(0), Spot::split([(x, Cores::new(1)), (y, Cores::new(2))]));
-    assert!(check_placement(&packing, &placement).concat().contains("must add up"));
+    assert!(check_placement(&packing, &placement).iter().any(|found| found.message.contains("must add up")));
     [x, y].into_iter().zip(0..).for_each(|(node, item)| placement.set(TaskId::new(item), Spot::placed(node, [])));
     for (path, words) in [(&[][..], "does not join"), (&["x", "y"], "cannot carry"), (&["x", "z", "y"], "no link")] {
         let routed = placement.clone().with_paths(vec![path.iter().map(|site| site.to_string()).collect()]);
-        assert!(check_placement(&packing, &routed).concat().contains(words), "{words}");
+        assert!(check_placement(&packing, &routed).iter().any(|found| found.message.contains(words)), "{words}");
     }
 }

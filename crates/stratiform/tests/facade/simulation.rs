@@ -6,7 +6,7 @@ use stratiform::{Answer, Registry, Status};
 use crate::{solve, twelve_tasks};
 
 fn simulate(name: &str, problem: &Problem, goal: &Goal) -> Answer {
-    let policy = Registry::standard().policy_for(problem, name, &[], |batched| batched.with_evaluations(50));
+    let policy = Registry::standard().batched_policy_for(problem, name, &[], |batched| batched.with_evaluations(50));
     Answer::of_run(problem, goal, &Simulation::new(problem).run(&mut *policy.unwrap()).unwrap()).unwrap()
 }
 
@@ -30,7 +30,7 @@ fn every_policy_has_a_name_of_its_own_and_also_plans() {
 fn every_planner_serves_as_a_policy() {
     let workload = Generator::named("bursty").unwrap().generate(&[("tasks", "40"), ("burst", "5")], 0).unwrap();
     let problem = Problem::new(workload, builtin::platform("hybrid").unwrap()).unwrap();
-    for planner in Registry::standard().planners().iter().filter(|planner| planner.card().respects == Rules::BUILDER) {
+    for planner in Registry::standard().planners().iter().filter(|planner| planner.card().rules == Rules::BUILDER) {
         let answer = simulate(&format!("batch:{}", planner.card().name), &problem, &Goal::default());
         assert_eq!((answer.status(), answer.metrics().finished), (Status::Feasible, 40), "{}", planner.card().name);
     }
@@ -47,7 +47,7 @@ fn a_name_means_the_policy_unless_it_says_batch() {
     registry.add_policy(Algorithm::new(card, |_| Box::new(Idle) as Box<dyn Policy>)).unwrap();
     let problem = twelve_tasks(1.0);
     let finished = |name| {
-        let mut policy = registry.policy_for(&problem, name, &[], |batched| batched)?;
+        let mut policy = registry.policy_for(&problem, name, &[])?;
         Simulation::new(&problem).run(&mut *policy).map(|report| report.metrics().finished)
     };
     assert_eq!(["heft", "batch:heft", "cpop"].map(finished), [Ok(0), Ok(12), Ok(12)]);

@@ -110,7 +110,9 @@ impl Attempt<'_> {
         placement: stratiform::model::Placement,
     ) -> Result<Line, Error> {
         let aim = &self.study.options.aim;
-        let placed = match Placed::new(packing, aim, budget, placement) {
+        let placed = match Placed::new(packing, aim, placement)
+            .map(|placed| budget.into_iter().fold(placed, Placed::with_budget))
+        {
             Ok(placed) => placed,
             Err(fault) => return Ok(invalid(fault)),
         };

@@ -210,13 +210,13 @@ impl Cluster {
             let id = format!("{namespace}/daemonset/{}", owner["name"].as_str().unwrap_or_default());
             let tie = tie(Some(daemon(pod::item(object, namespace, false, &mut self.notes)?, &id)));
             self.inventory.ties.push(tie);
-            item = item.local();
+            item = item.with_local(true);
         } else if let Some(node) = node {
             if owner["kind"] == "Node" || object["metadata"]["annotations"]["kubernetes.io/config.mirror"].is_string() {
                 // The kubelet starts a static pod itself, so no taint keeps it off.
                 let tie = tie(None);
                 self.inventory.ties.push(tie);
-                item = needing(item, NAME, node).with_toleration(Toleration::default()).local();
+                item = needing(item, NAME, node).with_toleration(Toleration::default()).with_local(true);
             } else if object["status"]["phase"].is_null() {
                 // In a manifest the node is a demand. In a dump it is only where the pod happens to be.
                 item = needing(item, NAME, node);
@@ -264,5 +264,5 @@ impl Cluster {
 fn daemon(item: Item, id: &str) -> Item {
     let states = ["not-ready", "unreachable", "disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"];
     let tolerations = states.map(|state| Toleration::default().with_key(format!("node.kubernetes.io/{state}")));
-    tolerations.into_iter().fold(item.with_id(id).everywhere(), Item::with_toleration)
+    tolerations.into_iter().fold(item.with_id(id).with_everywhere(true), Item::with_toleration)
 }

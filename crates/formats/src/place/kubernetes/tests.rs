@@ -26,7 +26,7 @@ fn place(pods: &str, nodes: &str) -> (String, usize, String) {
     let items = packer.items();
     Finder::fill(&mut packer, items, &Aim::Nodes);
     let placement = packer.finish();
-    assert_eq!(check_placement(&packing, &placement), [""; 0]);
+    assert_eq!(check_placement(&packing, &placement), []);
     let names = placement.node_names(&packing);
     let spots = placement.spots().iter().map(|spot| match spot {
         Spot::Placed { node, .. } => names[node.index()].clone(),

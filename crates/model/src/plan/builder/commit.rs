@@ -25,6 +25,7 @@ impl ScheduleBuilder<'_> {
     }
 
     /// As [`commit_from`](Self::commit_from), for searches that expect some targets not to fit.
+    #[doc(hidden)]
     #[inline]
     pub fn try_commit(&mut self, task: TaskId, target: Target, not_before: Seconds) -> Option<Slot> {
         if !self.is_open(task) {

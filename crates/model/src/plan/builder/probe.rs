@@ -50,6 +50,7 @@ impl ScheduleBuilder<'_> {
     }
 
     /// The fit of a task on each of some targets that admits it. It is quicker than probing them one by one.
+    #[doc(hidden)]
     #[inline]
     pub fn fits_on(&self, task: TaskId, targets: impl IntoIterator<Item = Target>) -> impl Iterator<Item = Fit> {
         let mut memo = Memo::default();

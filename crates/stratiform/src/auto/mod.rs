@@ -1,0 +1,8 @@
+//! The searches, joined to the heuristics that seed them.
+
+mod place;
+mod plan;
+
+pub(crate) use place::placer;
+pub use plan::Auto;
+pub(crate) use plan::seeded;
