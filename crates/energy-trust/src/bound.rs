@@ -8,17 +8,28 @@ use crate::model::{CentreRecord, DataCentre, Joules, MachineId};
 /// A consolidator can save energy by crowding VMs until they go without CPU, so the useful bound is on the runs that do
 /// no less work. Neither bound relies on how VMs are placed, on foresight or on the cost of migrating.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct EnergyBound {
-    /// No valid run that does as much work uses less.
-    pub lower: Joules,
-    /// No valid run at all uses less, however much demand it leaves unmet.
-    pub floor: Joules,
-    /// What sets `lower`, as a noun phrase.
-    pub cause: String,
+    lower: Joules,
+    floor: Joules,
+    cause: String,
 }
 
 impl EnergyBound {
+    /// No valid run that does as much work uses less.
+    pub fn lower(&self) -> Joules {
+        self.lower
+    }
+
+    /// No valid run at all uses less, however much demand it leaves unmet.
+    pub fn floor(&self) -> Joules {
+        self.floor
+    }
+
+    /// What sets `lower`, as a noun phrase.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
     /// The bounds that go with a run. Only its length and its work matter, and whether it ran tasks.
     pub fn new(centre: &DataCentre, run: &CentreRecord) -> Self {
         // A host's draw is `base`, plus what being on adds, plus what its load adds.

@@ -1,7 +1,9 @@
 //! Energy-aware consolidation of VMs, and trust-driven mapping of tasks, for Stratiform.
 //!
-//! [`consolidators`] and [`planners`] list the algorithms by name, and [`EnergyBound`] says how little energy a run
-//! could have used. A simulator or a service drives a consolidator through [`Hosts`](model::Hosts):
+//! [`consolidators`] and [`planners`] list the algorithms by name, among them the twenty pairs of a detector and a
+//! selector, such as `lr-mmt`. [`EnergyBound`] says how little energy a run could have used.
+//!
+//! A simulator or a service drives a consolidator through [`Hosts`](model::Hosts):
 //!
 //! ```
 //! use stratiform_energy_trust::MinimumMigration;
@@ -31,11 +33,16 @@ mod trust;
 pub use auto::Auto;
 pub use baselines::{Dvfs, Npa};
 pub use bound::EnergyBound;
-pub use classic::{Detector, DetectorSelector, VmSelector};
 pub use minimum_migration::MinimumMigration;
 use model::{Algorithm, Card, Consolidator, Planner};
 pub use stratiform_model as model;
 pub use trust::{EnergyTrust, TdMaxMin, TdMinMin};
+
+/// What only Stratiform's own crates share. It may change in any version.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::classic::{Detector, DetectorSelector, VmSelector};
+}
 
 /// The start of a card of this crate.
 const fn card(name: &'static str, family: &'static str, summary: &'static str) -> Card {

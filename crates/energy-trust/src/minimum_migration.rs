@@ -38,6 +38,12 @@ impl Catalogued for MinimumMigration {
     }
 }
 
+impl Default for MinimumMigration {
+    fn default() -> Self {
+        Self::from_settings(&Settings::default())
+    }
+}
+
 impl MinimumMigration {
     /// The VM that a host gives up next, if it is above the upper threshold.
     fn victim(&self, turn: &HostTurn<'_>, host: MachineId) -> Option<VmId> {

@@ -1,7 +1,8 @@
 //! What is shown of a study: the ranking, the spread of runs, convergence and significance.
 
 use stratiform::commands::words::counted;
-use stratiform_study::{Comparison, Pair, Standing, Table};
+use stratiform_study::internal::Table;
+use stratiform_study::{Comparison, Standing};
 
 use crate::Report;
 use crate::draw::{
@@ -25,10 +26,10 @@ impl Report {
         let mut report = sentences.fold(self, Self::with_sentence);
         report.warnings.extend(comparison.warnings().iter().map(|warning| format!("{}.", capitalised(warning))));
         let Some(first) = comparison.ranking().first() else { return report };
-        let leaders = comparison.ranking().iter().filter(|one| one.mean_rank == first.mean_rank).count();
+        let leaders = comparison.ranking().iter().filter(|one| one.mean_rank() == first.mean_rank()).count();
         report.add_fact(
             "Best mean rank",
-            if leaders == 1 { shortened(&first.name) } else { format!("a tie of {leaders}") },
+            if leaders == 1 { shortened(first.name()) } else { format!("a tie of {leaders}") },
         );
         report.add_fact("Runs", comparison.runs());
         report.add_fact("Valid and within the limits", comparison.successes());
@@ -66,13 +67,13 @@ fn gap_axis(comparison: &Comparison, gaps: impl IntoIterator<Item = f64>) -> Axi
 
 fn ranks(comparison: &Comparison) -> Figure {
     let ((shown, note), instances) =
-        (best(comparison.ranking(), MOST_ROWS), counted(comparison.instances().len(), "instance"));
+        (best(comparison.ranking(), MOST_ROWS), counted(comparison.instances(), "instance"));
     let bar = |one: &Standing| Bar {
-        name: one.name.clone(),
-        value: one.mean_rank,
+        name: one.name().to_owned(),
+        value: one.mean_rank(),
         colour: BLUE,
-        note: format!("{:.2}", one.mean_rank),
-        tip: format!("best on {} of {instances}", one.best_on),
+        note: format!("{:.2}", one.mean_rank()),
+        tip: format!("best on {} of {instances}", one.best_on()),
     };
     let axis = Axis::tight("Mean rank (lower is better)", Unit::Count, [0.0, comparison.ranking().len() as f64]);
     let rows = bars(&shown.iter().map(bar).collect::<Vec<_>>(), axis);
@@ -86,12 +87,12 @@ fn ranks(comparison: &Comparison) -> Figure {
 fn boxes(comparison: &Comparison) -> Figure {
     let (shown, note) = best(comparison.ranking(), MOST_ROWS);
     let failed =
-        |one: &Standing| if one.ranked_last > 0 { format!("{} failed", one.ranked_last) } else { String::new() };
-    let (names, notes): (Vec<_>, Vec<_>) = shown.iter().map(|one| (&*one.name, failed(one))).unzip();
+        |one: &Standing| if one.ranked_last() > 0 { format!("{} failed", one.ranked_last()) } else { String::new() };
+    let (names, notes): (Vec<_>, Vec<_>) = shown.iter().map(|one| (one.name(), failed(one))).unzip();
     let mut rows =
-        Rows::new(&names, &notes, gap_axis(comparison, shown.iter().filter_map(|one| Some(one.quartiles?[4]))));
+        Rows::new(&names, &notes, gap_axis(comparison, shown.iter().filter_map(|one| Some(one.quartiles()?[4]))));
     for (y, one, quartiles) in
-        shown.iter().enumerate().filter_map(|(row, one)| Some((Rows::middle(row), one, one.quartiles?)))
+        shown.iter().enumerate().filter_map(|(row, one)| Some((Rows::middle(row), one, one.quartiles()?)))
     {
         let [least, low, median, high, most] = quartiles.map(|gap| rows.axis.at(gap));
         let words = quartiles.map(|gap| comparison.gap_words(gap));
@@ -102,7 +103,12 @@ fn boxes(comparison: &Comparison) -> Figure {
         }
         let tip = format!(
             "{}\nmedian {}\nquartiles {} and {}\nfrom {} to {}",
-            one.name, words[2], words[1], words[3], words[0], words[4]
+            one.name(),
+            words[2],
+            words[1],
+            words[3],
+            words[0],
+            words[4]
         );
         rows.canvas.rect([least - 3.0, most + 3.0], [y - 9.0, y + 9.0], "none", &tip);
     }
@@ -115,11 +121,11 @@ fn boxes(comparison: &Comparison) -> Figure {
 }
 
 fn convergence(comparison: &Comparison) -> Option<Figure> {
-    let searches: Vec<_> = comparison.ranking().iter().filter(|one| one.convergence.len() > 1).collect();
+    let searches: Vec<_> = comparison.ranking().iter().filter(|one| one.convergence().len() > 1).collect();
     let (shown, note) = best(&searches, MOST_CURVES);
     let curve = |(at, one): (usize, &&Standing)| {
-        let points = one.convergence.iter().map(|point| (point.0 as f64, point.1)).collect();
-        Series::new(&one.name, Key::Line(PALETTE[at], DASHES[at]), points)
+        let points = one.convergence().iter().map(|point| (point.0 as f64, point.1)).collect();
+        Series::new(one.name(), Key::Line(PALETTE[at], DASHES[at]), points)
     };
     let series: Vec<_> = shown.iter().enumerate().map(curve).collect();
     let points = || series.iter().flat_map(|series| &series.points);
@@ -140,12 +146,12 @@ fn convergence(comparison: &Comparison) -> Option<Figure> {
 
 /// A cell for each pair that was tested.
 fn significance(comparison: &Comparison) -> Option<Figure> {
-    let control = &comparison.pairs().first()?.a;
-    let mut names: Vec<_> = comparison.ranking().iter().map(|one| &one.name).collect();
+    let control = comparison.pairs().first()?.a();
+    let mut names: Vec<_> = comparison.ranking().iter().map(Standing::name).collect();
     names.sort_by_key(|name| *name != control);
     let (names, note) = best(&names, MOST_TESTED);
     let cells = comparison.pairs().iter().filter_map(|pair| {
-        let [row, column] = [&pair.a, &pair.b].map(|name| names.iter().position(|known| *known == name));
+        let [row, column] = [pair.a(), pair.b()].map(|name| names.iter().position(|known| *known == name));
         Some((row?, column? - 1, pair))
     });
     let cells: Vec<_> = cells.collect();
@@ -166,9 +172,9 @@ fn significance(comparison: &Comparison) -> Option<Figure> {
         canvas.text((left - 8.0, top + 26.0 * row as f64 + 12.0), Anchor::End, &shortened(name));
     }
     for (row, column, pair) in cells {
-        let Pair { a, b, wins, ties, losses, .. } = pair;
-        let (x, y, p) = (left + column as f64 * width, top + 26.0 * row as f64, Comparison::p_words(pair.p_holm));
-        let (colour, sign) = match (pair.is_significant(), pair.effect > 0.0) {
+        let (a, b, wins, ties, losses) = (pair.a(), pair.b(), pair.wins(), pair.ties(), pair.losses());
+        let (x, y, p) = (left + column as f64 * width, top + 26.0 * row as f64, Comparison::p_words(pair.p_holm()));
+        let (colour, sign) = match (pair.is_significant(), pair.effect() > 0.0) {
             (true, true) => (BLUE, "+"),
             (true, false) => (ORANGE, "−"),
             (false, _) => (PALE, ""),

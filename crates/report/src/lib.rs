@@ -12,7 +12,7 @@
 //! let plans = Registry::standard().planner_for(&problem, "heft", &[])?.plan(&problem, &goal, &mut Run::new(0))?;
 //! let answer = Answer::new(&problem, &goal, plans);
 //!
-//! let report = Report::new("Montage").with_schedule(&problem, &goal, &answer, None);
+//! let report = Report::new("Montage").with_schedule(&problem, &goal, &answer);
 //! assert!(report.html().starts_with("<!DOCTYPE html>"));
 //! assert_eq!(report.figures()[0].name(), "gantt");
 //! assert!(report.figures()[0].svg().starts_with("<svg"));

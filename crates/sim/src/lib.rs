@@ -1,8 +1,9 @@
 //! Stratiform's simulator. It runs an online [`Policy`](model::Policy), or replays a plan, from event to event: no
 //! tick changes a result. Transfers contend for the network, and on request run times vary and machines fail.
 //!
-//! A [`Simulation`] gives a [`Report`] of one run, or the [`Risk`] over many. [`Batched`] makes a policy of any
-//! planner, and [`Simulated`] a planner of any policy. A [`CentreSimulation`] runs VMs on hosts under a consolidator.
+//! A [`Simulation`] gives an [`Execution`] of one run, or the [`Risk`] over many. [`PlannerAsPolicy`] and
+//! [`PolicyAsPlanner`] turn either kind of algorithm into the other. A [`CentreSimulation`] runs VMs on hosts under a
+//! consolidator.
 //!
 //! ```
 //! use stratiform_sim::Simulation;
@@ -19,31 +20,34 @@
 //!
 //! // If run times vary by a tenth, its slowest machine is usually late.
 //! let risk = Simulation::new(&problem).with_noise(0.1).risk(200, |mut run| run.replay(&plan))?;
-//! assert!(risk.on_time(Seconds(200.0)).share < 0.2 && risk.finish(0.95) < Seconds(250.0));
+//! assert!(risk.on_time(Seconds(200.0)).share() < 0.2 && risk.finish(0.95) < Seconds(250.0));
 //! # Ok::<(), Error>(())
 //! ```
 
+mod adapt;
 mod arrivals;
-mod batch;
-mod batched;
 mod centre;
 mod conditions;
+mod execution;
+mod log;
 mod online;
-mod record;
 mod replay;
-mod report;
 mod risk;
-mod simulated;
 mod simulation;
 mod watch;
 mod world;
 
-pub use batched::Batched;
-pub use centre::{CentreSimulation, check_centre};
+pub use adapt::{PlannerAsPolicy, PolicyAsPlanner};
+pub use centre::CentreSimulation;
 pub use conditions::Contention;
-pub use record::{Change, Record};
-pub use report::Report;
+pub use execution::Execution;
+pub use log::{Change, LogEntry};
 pub use risk::{Chance, Risk};
-pub use simulated::Simulated;
 pub use simulation::Simulation;
 pub use stratiform_model as model;
+
+/// What only Stratiform's own crates share. It may change in any version.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::centre::check_centre;
+}

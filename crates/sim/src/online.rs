@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use crate::arrivals::Arrivals;
+use crate::execution::Execution;
+use crate::log::Change;
 use crate::model::{Action, Bytes, Cluster, Error, MachineId, Policy, Problem, Task, TaskId, TaskState};
-use crate::record::Change;
-use crate::report::Report;
 use crate::watch::Watch;
 use crate::world::{Halt, Notice, World};
 
@@ -24,7 +24,7 @@ struct Online<'a> {
     parents: Vec<(TaskId, Bytes)>,
 }
 
-pub(crate) fn run(world: World<'_>, policy: &mut dyn Policy) -> Result<Report, Error> {
+pub(crate) fn run(world: World<'_>, policy: &mut dyn Policy) -> Result<Execution, Error> {
     let (problem, conditions) = (world.problem, world.conditions);
     let mut cluster = Cluster::new(problem.platform())?.with_seed(conditions.seed).with_retries(conditions.retries);
     cluster.reserve(problem.tasks().len());

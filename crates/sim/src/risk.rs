@@ -3,8 +3,8 @@
 use std::thread;
 
 use crate::conditions::Conditions;
+use crate::execution::Execution;
 use crate::model::{Error, ErrorKind, Money, Problem, Seconds};
-use crate::report::Report;
 use crate::simulation::Simulation;
 
 const MOST_RUNS: usize = 10_000_000;
@@ -26,16 +26,23 @@ struct Sample {
 }
 
 /// A probability as far as some runs can tell.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Chance {
-    /// The share of the runs in which it happened.
-    pub share: f64,
-    /// The ends of Wilson's 95% interval.
-    pub interval: [f64; 2],
+    share: f64,
+    interval: [f64; 2],
 }
 
 impl Chance {
+    /// The share of the runs in which it happened.
+    pub fn share(&self) -> f64 {
+        self.share
+    }
+
+    /// The ends of Wilson's 95% interval.
+    pub fn interval(&self) -> [f64; 2] {
+        self.interval
+    }
+
     fn new(hits: usize, runs: usize) -> Self {
         const Z: f64 = 1.959_963_984_540_054;
         let (share, weight) = (hits as f64 / runs as f64, Z * Z / runs as f64);
@@ -94,7 +101,7 @@ pub(crate) fn measure(
     conditions: &Conditions,
     runs: usize,
     threads: usize,
-    run: &(dyn Fn(Simulation<'_>) -> Result<Report, Error> + Sync),
+    run: &(dyn Fn(Simulation<'_>) -> Result<Execution, Error> + Sync),
 ) -> Result<Risk, Error> {
     let refuse = |message: String| Err(Error::new(ErrorKind::Setting, message));
     if !(1..=MOST_RUNS).contains(&runs) {
@@ -109,11 +116,11 @@ pub(crate) fn measure(
     let share = |first: usize| -> Result<Vec<(usize, Sample)>, Error> {
         let mut samples = Vec::new();
         for number in (first..runs).step_by(threads) {
-            let report = once(number)?;
+            let execution = once(number)?;
             if number > 0 && conditions.cancel.is_cancelled() {
                 break;
             }
-            let (metrics, is_whole) = (report.metrics(), report.cut_short().is_none());
+            let (metrics, is_whole) = (execution.metrics(), execution.cut_short().is_none());
             let is_complete = is_whole && metrics.failed == 0;
             samples.push((number, Sample { finish: metrics.makespan.0, cost: metrics.cost.0, is_complete }));
         }

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use crate::conditions::{Conditions, Contention};
+use crate::execution::Execution;
+use crate::log::{LogEntry, Observer};
 use crate::model::{Cancel, Error, Policy, Problem, Schedule};
-use crate::record::{Observer, Record};
-use crate::report::Report;
 use crate::risk::{self, Risk};
 use crate::world::World;
 use crate::{online, replay};
@@ -13,7 +13,9 @@ use crate::{online, replay};
 /// A problem and the conditions under which it is run. By default the network is shared and nothing is random.
 ///
 /// At one instant, tasks finish first, then tasks arrive in input order, and then the policy is asked. Every task ends
-/// finished, failed or rejected, and every run ends.
+/// finished, failed or rejected, and every run ends. A setting that is out of range is an error of the run.
+///
+/// Its observer need not be `Send`, so neither is it: make one on each thread.
 pub struct Simulation<'a> {
     problem: &'a Problem,
     conditions: Conditions,
@@ -100,12 +102,12 @@ impl<'a> Simulation<'a> {
 
     /// Tells `observer` all that happens in [`run`](Self::run) and [`replay`](Self::replay), in order.
     #[must_use]
-    pub fn with_observer(self, observer: impl FnMut(&Record) + 'a) -> Self {
+    pub fn with_observer(self, observer: impl FnMut(&LogEntry) + 'a) -> Self {
         Self { observer: Some(Box::new(observer)), ..self }
     }
 
     /// Runs a policy. It hears of a workflow when the first of its entry tasks is released, and of nothing sooner.
-    pub fn run(&mut self, policy: &mut dyn Policy) -> Result<Report, Error> {
+    pub fn run(&mut self, policy: &mut dyn Policy) -> Result<Execution, Error> {
         online::run(self.world()?, policy)
     }
 
@@ -114,7 +116,7 @@ impl<'a> Simulation<'a> {
     ///
     /// The plan's times give only that order, so they may come from padded or mistaken run times. Fails if the plan
     /// leaves out a task, or puts one where it may not run.
-    pub fn replay(&mut self, plan: &Schedule) -> Result<Report, Error> {
+    pub fn replay(&mut self, plan: &Schedule) -> Result<Execution, Error> {
         replay::run(self.world()?, plan)
     }
 
@@ -124,7 +126,7 @@ impl<'a> Simulation<'a> {
     pub fn risk(
         &self,
         runs: usize,
-        run: impl Fn(Simulation<'_>) -> Result<Report, Error> + Sync,
+        run: impl Fn(Simulation<'_>) -> Result<Execution, Error> + Sync,
     ) -> Result<Risk, Error> {
         risk::measure(self.problem, &self.conditions, runs, self.threads, &run)
     }

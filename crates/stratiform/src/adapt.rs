@@ -3,7 +3,7 @@
 use crate::Registry;
 use crate::model::internal::did_you_mean;
 use crate::model::{Card, Error, ErrorKind, Planner, Policy, Problem, Rule, Rules};
-use crate::sim::{Batched, Simulated};
+use crate::sim::{PlannerAsPolicy, PolicyAsPlanner};
 
 /// The simulator applies background load itself, whatever a policy does.
 fn left_to_policies(problem: &Problem) -> Rules {
@@ -14,7 +14,7 @@ impl Registry {
     /// Makes the policy with this name and these parameters, unless the problem has a hard rule that it does not keep.
     ///
     /// If no policy has the name, or it is written `batch:NAME`, that planner serves as one, through
-    /// [`Batched`] with its defaults.
+    /// [`PlannerAsPolicy`] with its defaults.
     pub fn policy_for(
         &self,
         problem: &Problem,
@@ -31,7 +31,7 @@ impl Registry {
         problem: &Problem,
         name: &str,
         settings: &[(&str, &str)],
-        batching: impl FnOnce(Batched) -> Batched,
+        batching: impl FnOnce(PlannerAsPolicy) -> PlannerAsPolicy,
     ) -> Result<Box<dyn Policy>, Error> {
         let planner = match (name.strip_prefix("batch:"), self.policy(name)) {
             (Some(name), _) => self.planner(name)?,
@@ -41,7 +41,7 @@ impl Registry {
             (None, Err(_)) => self.planner(name).map_err(|_| self.unknown(name, "policy or planner"))?,
         };
         planner.card().admit(left_to_policies(problem))?;
-        Ok(Box::new(batching(Batched::new(planner.build(settings)?))))
+        Ok(Box::new(batching(PlannerAsPolicy::new(planner.build(settings)?))))
     }
 
     /// The card of what [`policy_for`](Self::policy_for) makes under this name.
@@ -73,7 +73,7 @@ impl Registry {
         policy.build(settings)?;
         let settings: Vec<_> = settings.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
         let make = move || policy.build(&settings.iter().map(|(key, value)| (&**key, &**value)).collect::<Vec<_>>());
-        Ok(Box::new(Simulated::new(make)))
+        Ok(Box::new(PolicyAsPlanner::new(make)))
     }
 
     fn unknown(&self, name: &str, role: &str) -> Error {

@@ -83,7 +83,7 @@ impl Answer {
 
     /// Judges a simulated run of this problem: by the checker, and then by the goal's limits. It has no bound.
     #[cfg(feature = "sim")]
-    pub fn of_run(problem: &Problem, goal: &Goal, report: &crate::sim::Report) -> Result<Self, crate::model::Error> {
+    pub fn of_run(problem: &Problem, goal: &Goal, report: &crate::sim::Execution) -> Result<Self, crate::model::Error> {
         let (violations, metrics) = (report.check(problem)?, report.metrics());
         let missed: Vec<_> =
             goal.missed(metrics).map(|(objective, limit)| describe_miss(objective, limit, metrics)).collect();

@@ -2,7 +2,7 @@
 
 use crate::energy_trust::EnergyBound;
 use crate::model::{CentreMetrics, CentreRecord, DataCentre, Problem, Status};
-use crate::sim::check_centre;
+use crate::sim::internal::check_centre;
 
 /// A data-centre run, after the check and the bound have been through it.
 #[derive(Clone, Debug)]

@@ -35,7 +35,7 @@ pub enum Load<'a> {
 /// let run = Consolidation::new("lr-mmt").with_setting("safety", "1.3").with_regime(Regime::Physical);
 /// let result = run.run(&Registry::standard(), Load::Traces(&loads), &platform, &mut Run::new(0))?;
 ///
-/// assert!(result.status().is_success() && result.bound().lower <= result.metrics().energy);
+/// assert!(result.status().is_success() && result.bound().lower() <= result.metrics().energy);
 /// assert_eq!(result.record().series.len(), 288);
 /// # }
 /// # Ok::<(), stratiform::model::Error>(())

@@ -4,7 +4,7 @@
 //! can be among them. A [`Session`] does the runs that a folder still lacks, and ends in a [`Comparison`].
 //!
 //! ```
-//! use stratiform::{Registry, model::Cancel};
+//! use stratiform::Registry;
 //! use stratiform_study::Study;
 //!
 //! # let folder = tempfile::tempdir()?;
@@ -16,11 +16,11 @@
 //! "#)?;
 //! let registry = Registry::standard();
 //! let study = Study::open(&file, &registry)?;
-//! let mut session = study.session(&out)?;
-//! session.run(2, &Cancel::new(), &|_finished| {})?;
+//! let mut session = study.session(&out)?.with_threads(2);
+//! session.run()?;
 //!
 //! let comparison = session.finish()?;
-//! assert_eq!(comparison.ranking()[0].name, "heft");
+//! assert_eq!(comparison.ranking()[0].name(), "heft");
 //! assert!(out.join("runs.csv").is_file());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -35,16 +35,18 @@ mod slurm;
 mod spec;
 mod stats;
 
-#[doc(hidden)]
-pub use analysis::Table;
-pub use analysis::{Cell, Comparison, Friedman, Instance, Measure, Pair, SeedTest, Standing};
+pub use analysis::{Comparison, Friedman, Measure, Pair, Standing};
 pub use session::Session;
 pub use slurm::Slurm;
 pub use spec::Study;
-#[doc(hidden)]
-pub use stats::hypervolume;
-pub use stratiform::formats::Error;
 pub use stratiform::model;
+
+/// What only Stratiform's own crates share. It may change in any version.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::analysis::Table;
+    pub use crate::stats::hypervolume;
+}
 
 /// The version that does the runs.
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use stratiform::energy_trust::{Detector, DetectorSelector, VmSelector};
+use stratiform::energy_trust::internal::{Detector, DetectorSelector, VmSelector};
 use stratiform::env::builtin;
 use stratiform::formats::{Reader, Source};
 use stratiform::model::{CentreMetrics, DataCentre, Loads, Platform, Regime, Run};
@@ -102,7 +102,7 @@ fn consolidate(
     let choices = Consolidation::new(name).with_regime(regime);
     let done = choices.run(&bench.registry, Load::Traces(loads), platform, &mut Run::default())?;
     ensure!(done.status().is_success(), "{name} broke a rule: {}", done.violations()[0]);
-    Ok((done.metrics().clone(), done.bound().lower.0 / 3.6e6))
+    Ok((done.metrics().clone(), done.bound().lower().0 / 3.6e6))
 }
 
 fn agreement(bench: &Bench, folder: &Path) -> Result<()> {

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use stratiform::model::Cancel;
 use stratiform_report::Report;
 use stratiform_study::Study;
 
@@ -20,7 +19,7 @@ fn measure(bench: &Bench, text: &str) -> Result<(usize, f64, f64)> {
     let began = Instant::now();
     let study = Study::open(&file, &bench.registry)?;
     let mut session = study.session(&out)?;
-    session.run(1, &Cancel::new(), &|_| {})?;
+    session.run()?;
     fs::write(out.join("report.html"), Report::new("").with_comparison(&session.finish()?).html())?;
     let whole = began.elapsed().as_secs_f64();
     let rows = fs::read_to_string(out.join("runs.csv"))?;

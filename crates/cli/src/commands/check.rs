@@ -45,10 +45,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
         .with_violations(answer.violations())
         .with_timing("read", read_time)
         .with_timing("check", check_time);
-    let names = Some(stored.machine_names());
+    let names = stored.machine_names();
     output
         .pictures
-        .show("A stored schedule, checked", |report| report.with_schedule(problem, &goal, &answer, names))?;
+        .show("A stored schedule, checked", |report| report.with_named_schedule(problem, &goal, &answer, names))?;
     output
         .write(result, || summary::schedule(&joined, &goal, &answer, &format!("from {}", args.schedule.display())))?;
     Ok(answer.status().into())

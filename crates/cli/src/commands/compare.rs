@@ -62,16 +62,18 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
         return Ok(Exit::Success);
     }
     let slurm = args.slurm()?;
-    let mut session = if args.retry { study.retrying_session(&args.out) } else { study.session(&args.out) }?;
+    let session = study.session(&args.out)?;
+    let session = if args.retry { session.retrying()? } else { session };
     warn(session.warnings());
 
     let (cancel, pending) = (interrupt::listen(), session.pending());
     let counter = Counter::new(study.runs() - pending, study.runs());
+    let session = session.with_threads(threads(args.threads)).with_cancel(cancel.clone());
+    let mut session = session.with_progress(move |done| counter.set(done));
     match &slurm {
-        Some(slurm) => session.run_on(slurm, &cancel, &|done| counter.set(done))?,
-        None => session.run(threads(args.threads), &cancel, &|done| counter.set(done))?,
+        Some(slurm) => session.run_on(slurm)?,
+        None => session.run()?,
     }
-    drop(counter);
     let done = pending - session.pending();
 
     let comparison = session.finish()?;

@@ -62,8 +62,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     }
     result = args.aim.margin.iter().fold(result, |result, margin| result.with_field("margin", margin));
     output.pictures.show(&format!("Planned by {}", effort.algorithm), |report| {
-        let report = report.with_schedule(problem, &goal, &answer, None);
-        report.with_convergence(&goal, &answer, run.curve(), run.evaluations())
+        let report = report.with_schedule(problem, &goal, &answer);
+        report.with_convergence(&goal, &answer, &run)
     })?;
     output.write(result, || {
         let padded = args.aim.margin.map(|share| format!(", run times padded by {}", summary::percent(share)));

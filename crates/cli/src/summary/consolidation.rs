@@ -51,12 +51,12 @@ pub(crate) fn consolidation(done: &Consolidated, origin: &str, notes: &[String])
         ]
     }));
     if let Some(gap) = done.gap().filter(|_| done.status().is_success()) {
-        let (gap, lower) = (percent(gap), done.bound().lower);
+        let (gap, lower) = (percent(gap), done.bound().lower());
         rows.push([
             "Gap".into(),
             format!("at most {gap} above the least energy for this much work, which is {lower} or more"),
         ]);
-        rows.push(["Limited by".into(), done.bound().cause.clone()]);
+        rows.push(["Limited by".into(), done.bound().cause().to_owned()]);
     }
     let verdict = done.violations().first().map_or("the checker found no fault", String::as_str);
     rows.push(["Status".into(), format!("{}: {verdict}", done.status())]);

@@ -3,7 +3,7 @@
 use stratiform::Answer;
 use stratiform::formats::Joined;
 use stratiform::model::{Goal, Metrics, Money, Outcome, Seconds};
-use stratiform::sim::{Chance, Report, Risk};
+use stratiform::sim::{Chance, Execution, Risk};
 
 use super::schedule::with_figures;
 use super::{columns, counted, percent};
@@ -15,7 +15,7 @@ const SAFE: f64 = 0.9;
 /// What a simulation found, beyond a judged schedule.
 #[derive(Debug)]
 pub(crate) struct Simulated<'a> {
-    pub(crate) report: &'a Report,
+    pub(crate) report: &'a Execution,
     pub(crate) conditions: &'a Conditions,
     /// The figures of the plan, in a replay.
     pub(crate) planned: Option<Metrics>,
@@ -81,7 +81,8 @@ impl Simulated<'_> {
 
     fn chances(&self) -> String {
         let Some(risk) = &self.risk else { return String::new() };
-        let words = |Chance { share, interval: [low, high], .. }: Chance| {
+        let words = |chance: Chance| {
+            let (share, [low, high]) = (chance.share(), chance.interval());
             format!("{} of runs (95% interval {} to {})", percent(share), percent(low), percent(high))
         };
         let name = if self.deadline.is_some() { "the deadline" } else { "the planned time" };
@@ -101,7 +102,7 @@ impl Simulated<'_> {
     fn advice(&self) -> Option<String> {
         let (planned, target) = (self.planned.as_ref()?.makespan, self.target()?);
         let (finish, verdict) = match &self.risk {
-            Some(risk) if risk.on_time(target).share < SAFE => {
+            Some(risk) if risk.on_time(target).share() < SAFE => {
                 (risk.finish(0.95), "This plan is unlikely to hold".to_owned())
             }
             None if self.deadline.is_some() => {

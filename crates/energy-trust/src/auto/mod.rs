@@ -22,7 +22,7 @@ const EVICT: Parameter = Parameter::real(
 const MARGIN: Parameter =
     Parameter::real("margin", 1.0, 0.0, 10.0, "How many deviations more a host must have room for to take a VM");
 
-/// The best consolidator that we have.
+/// The best consolidator that we have. Its method may change with the version.
 #[derive(Clone, Debug)]
 pub struct Auto {
     evict: f64,
@@ -48,6 +48,12 @@ impl Catalogued for Auto {
     fn from_settings(settings: &Settings) -> Self {
         let (evict, margin) = (settings.real(&EVICT), settings.real(&MARGIN));
         Self { evict, margin, turns: 0, outlooks: Vec::new(), worth: Worth::default() }
+    }
+}
+
+impl Default for Auto {
+    fn default() -> Self {
+        Self::from_settings(&Settings::default())
     }
 }
 

@@ -29,7 +29,6 @@ impl DetectorSelector {
     }
 
     /// Tries every host for every VM and keeps nothing between tries, as the paper does. It is for comparison.
-    #[doc(hidden)]
     #[must_use]
     pub fn scanning(mut self) -> Self {
         (self.mbfd.scans, self.watch.is_plain) = (true, true);

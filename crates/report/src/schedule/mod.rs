@@ -8,7 +8,7 @@ mod usage;
 
 use stratiform::Answer;
 use stratiform::commands::words::{percent, title, words};
-use stratiform::model::{Goal, MachineId, Money, Objective, Outcome, Problem, Schedule, Seconds, Slot, TaskId};
+use stratiform::model::{Goal, MachineId, Money, Objective, Outcome, Problem, Run, Schedule, Seconds, Slot, TaskId};
 use stratiform::sim::Risk;
 
 use crate::Report;
@@ -18,7 +18,7 @@ use crate::page::{Listing, capitalised, plain};
 struct View<'a> {
     problem: &'a Problem,
     schedule: &'a Schedule,
-    names: Vec<String>,
+    names: &'a [String],
     /// Each stretch in which a task runs.
     runs: Vec<(TaskId, Slot)>,
     /// The last finish, or the last end of a lease.
@@ -49,9 +49,16 @@ impl View<'_> {
 impl Report {
     /// Adds a judged schedule: its figures, a Gantt chart, the use of cores, the bill, and the front if there is one.
     ///
-    /// `names` are those of its machines, if a stored schedule gave them.
+    /// The problem and the goal must be those that the answer was judged by.
     #[must_use]
-    pub fn with_schedule(mut self, problem: &Problem, goal: &Goal, answer: &Answer, names: Option<&[String]>) -> Self {
+    pub fn with_schedule(self, problem: &Problem, goal: &Goal, answer: &Answer) -> Self {
+        self.with_named_schedule(problem, goal, answer, &answer.schedule().machine_names(problem))
+    }
+
+    /// The same, with the names that a stored schedule gave its machines.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_named_schedule(mut self, problem: &Problem, goal: &Goal, answer: &Answer, names: &[String]) -> Self {
         let (schedule, metrics) = (answer.schedule(), answer.metrics());
         let has_arrivals = problem.tasks().any(|task| problem.task(task).release() > Seconds::ZERO);
         self.add_facts(goal, answer, has_arrivals);
@@ -62,7 +69,6 @@ impl Report {
             violations,
         );
 
-        let names = names.map_or_else(|| schedule.machine_names(problem), <[_]>::to_vec);
         let end = schedule.leases().map(|(_, lease)| lease.end.0).fold(metrics.makespan.0, f64::max);
         let view = View {
             problem,
@@ -90,19 +96,20 @@ impl Report {
         answer.notes().iter().fold(self, Self::with_sentence)
     }
 
-    /// Adds how a search converged, from its [curve](stratiform::model::Run::curve) and its evaluations in all.
+    /// Adds how a search converged, from the [curve](Run::curve) of the run that gave the answer.
     ///
     /// Nothing is added if it never improved on its first answer.
     #[must_use]
-    pub fn with_convergence(mut self, goal: &Goal, answer: &Answer, curve: &[(u64, f64)], evaluations: u64) -> Self {
-        self.figures.extend(search::convergence(goal, answer, curve, evaluations));
+    pub fn with_convergence(mut self, goal: &Goal, answer: &Answer, run: &Run) -> Self {
+        self.figures.extend(search::convergence(goal, answer, run.curve(), run.evaluations()));
         self
     }
 
-    /// Adds the spread of the finish over many simulated runs.
+    /// Adds the spread of the finish over many simulated runs, and how many meet the goal's deadline.
     #[must_use]
-    pub fn with_risk(mut self, risk: &Risk, deadline: Option<Seconds>) -> Self {
-        deadline.iter().for_each(|&deadline| self.add_fact("Runs on time", percent(risk.on_time(deadline).share)));
+    pub fn with_risk(mut self, risk: &Risk, goal: &Goal) -> Self {
+        let deadline = goal.deadline();
+        deadline.iter().for_each(|&deadline| self.add_fact("Runs on time", percent(risk.on_time(deadline).share())));
         self.figures.push(search::risk(risk, deadline));
         self
     }

@@ -55,7 +55,7 @@ pub(super) fn convergence(goal: &Goal, answer: &Answer, curve: &[(u64, f64)], ev
 
 pub(super) fn risk(risk: &Risk, deadline: Option<Seconds>) -> Figure {
     let finishes = (0..=200).map(|step| risk.finish(f64::from(step) / 200.0)).filter(|time| time.0.is_finite());
-    let mut points: Vec<_> = finishes.map(|time| (time.0, risk.on_time(time).share)).collect();
+    let mut points: Vec<_> = finishes.map(|time| (time.0, risk.on_time(time).share())).collect();
     let x = Axis::new("Finish", Unit::Seconds, points.iter().map(|point| point.0).chain(deadline.map(|time| time.0)));
     let [low, high] = x.range();
     points.push((high, points.last().map_or(0.0, |last| last.1)));

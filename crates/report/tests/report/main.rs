@@ -12,8 +12,8 @@ fn planned(problem: &Problem, goal: &Goal, algorithm: &str) -> Report {
     let plans =
         Registry::standard().planner_for(problem, algorithm, &[]).unwrap().plan(problem, goal, &mut run).unwrap();
     let answer = Answer::new(problem, goal, plans);
-    let report = Report::new("Test").with_schedule(problem, goal, &answer, None);
-    report.with_convergence(goal, &answer, run.curve(), run.evaluations())
+    let report = Report::new("Test").with_schedule(problem, goal, &answer);
+    report.with_convergence(goal, &answer, &run)
 }
 
 /// The page, which must be well-formed XML with finite numbers.
@@ -60,7 +60,7 @@ fn the_critical_path_follows_data_and_room() {
     }
     let goal = Goal::default();
     let show = |schedule: &Schedule| {
-        Report::new("").with_schedule(&problem, &goal, &Answer::new(&problem, &goal, schedule.clone()), None)
+        Report::new("").with_schedule(&problem, &goal, &Answer::new(&problem, &goal, schedule.clone()))
     };
     assert_eq!(stressed(&show(&schedule)), ["feeds", "fed", "queued"]);
 
@@ -102,6 +102,6 @@ fn many_tasks_on_many_machines_give_a_small_page() {
         schedule.set(task, Slot::new(MachineId::new(at), start, free[at]));
     }
     let goal = Goal::default();
-    let page = sound(&Report::new("").with_schedule(&problem, &goal, &Answer::new(&problem, &goal, schedule), None));
+    let page = sound(&Report::new("").with_schedule(&problem, &goal, &Answer::new(&problem, &goal, schedule)));
     assert!(page.len() < 1_500_000 && page.contains("m-0 +78"), "{} bytes", page.len());
 }

@@ -22,8 +22,8 @@ use crate::model::{
 /// At one instant, migrations end first, then tasks, and then the consolidator has its turn.
 ///
 /// ```
+/// use stratiform_sim::CentreSimulation;
 /// use stratiform_sim::model::*;
-/// use stratiform_sim::{CentreSimulation, check_centre};
 ///
 /// struct Still;
 ///
@@ -38,7 +38,6 @@ use crate::model::{
 ///
 /// let record = CentreSimulation::new(&centre).run_traces(&loads, &mut Still)?;
 /// assert_eq!(record.metrics.energy, Joules(1500.0 + 2000.0));
-/// assert!(check_centre(&centre, &record, None).is_empty());
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]

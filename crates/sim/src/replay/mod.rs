@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use leases::Quota;
 
+use crate::execution::Execution;
+use crate::log::Change;
 use crate::model::internal::Held;
 use crate::model::{Error, Gpus, Machine, MachineId, Outcome, Schedule, Seconds, Sharing, TaskId};
-use crate::record::Change;
-use crate::report::Report;
 use crate::world::{Alarm, Halt, Notice, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,7 @@ struct Replay<'a> {
     unreleased: usize,
 }
 
-pub(crate) fn run<'a>(world: World<'a>, plan: &'a Schedule) -> Result<Report, Error> {
+pub(crate) fn run<'a>(world: World<'a>, plan: &'a Schedule) -> Result<Execution, Error> {
     order::validate(world.problem, plan)?;
     let mut replay = Replay::new(world, plan);
     let cut = replay.run();

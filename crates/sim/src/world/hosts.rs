@@ -3,8 +3,8 @@
 use super::agenda::Due;
 use super::fluid::Fluid;
 use super::{Notice, World};
+use crate::log::Change;
 use crate::model::{KindId, MachineId, Rng, Seconds, Series, Sharing, SiteId, TaskId};
-use crate::record::Change;
 
 /// The mean time for which a fixed machine stays down, unless it has its own.
 const REPAIR: Seconds = Seconds(600.0);

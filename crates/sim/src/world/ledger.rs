@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::World;
+use crate::execution::Execution;
 use crate::model::{
     Error, Joules, KindId, Lease, MachineId, Metrics, Money, Outcome, Problem, Schedule, Seconds, Slot, Task, TaskId,
 };
-use crate::report::Report;
 
 #[derive(Debug, Default)]
 pub(super) struct Ledger {
@@ -25,7 +25,7 @@ pub(super) struct Ledger {
 
 impl World<'_> {
     /// Ends the run now. `cut` is why any task is left unfinished.
-    pub(crate) fn close_accounts(mut self, cut: Option<String>) -> Result<Report, Error> {
+    pub(crate) fn close_accounts(mut self, cut: Option<String>) -> Result<Execution, Error> {
         let problem = self.problem;
         if let Some(reason) = &cut {
             self.open_parts().into_iter().for_each(|part| self.drop_task(part, self.is_running(part), reason));
@@ -42,7 +42,7 @@ impl World<'_> {
             self.ledger.amend(problem, &self.schedule, &mut metrics)?;
         }
         let waste = self.ledger.waste.iter().map(|(_, slot)| slot.finish - slot.start);
-        Ok(Report {
+        Ok(Execution {
             metrics,
             events: self.events,
             machine_failures: self.ledger.failures,

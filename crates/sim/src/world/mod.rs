@@ -23,8 +23,8 @@ use tasks::Attempt;
 use transfers::{Transfer, TransferId};
 
 use crate::conditions::Conditions;
+use crate::log::{Change, LogEntry, Observer};
 use crate::model::{MachineId, Problem, Schedule, Seconds, TaskId};
-use crate::record::{Change, Observer, Record};
 
 /// Nothing that a valid problem leads to is this late, and bills stay finite up to it.
 const HORIZON: f64 = 1e60;
@@ -130,8 +130,8 @@ impl<'a> World<'a> {
         self.events += 1;
         if self.observer.is_some() {
             let task = task.into().map(|task| self.origin(task).0);
-            let record = Record { time: Seconds(self.now), change, task, machine: machine.into() };
-            self.observer.iter_mut().for_each(|observer| observer(&record));
+            let entry = LogEntry { time: Seconds(self.now), change, task, machine: machine.into() };
+            self.observer.iter_mut().for_each(|observer| observer(&entry));
         }
     }
 

@@ -2,8 +2,8 @@
 
 use super::agenda::Due;
 use super::{Notice, World};
+use crate::log::Change;
 use crate::model::{MachineId, Outcome, Seconds, Slot, TaskId};
-use crate::record::Change;
 
 /// A task's present try.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,8 +4,8 @@ use super::agenda::Due;
 use super::network::{Ends, Flow};
 use super::{Notice, World};
 use crate::conditions::Contention;
+use crate::log::Change;
 use crate::model::{Bytes, MachineId, Money, SiteId, TaskId};
-use crate::record::Change;
 
 /// The task that waits for a transfer, and a number that sets it apart from the task's others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -24,9 +24,9 @@ fn a_strict_queue_lets_nothing_overtake() {
 
 #[test]
 fn a_task_that_fits_nowhere_is_rejected_and_blocks_nothing() {
-    let report = in_order(&on(bag(&[(8, 5.0, 0.0), (1, 5.0, 0.0)]), host(4)));
-    assert!(matches!(report.schedule().outcome(TaskId::new(0)), Outcome::Rejected(why) if why.contains("cores")));
-    assert_eq!((finishes(&report), report.cut_short()), (vec![5.0], None));
+    let execution = in_order(&on(bag(&[(8, 5.0, 0.0), (1, 5.0, 0.0)]), host(4)));
+    assert!(matches!(execution.schedule().outcome(TaskId::new(0)), Outcome::Rejected(why) if why.contains("cores")));
+    assert_eq!((finishes(&execution), execution.cut_short()), (vec![5.0], None));
 }
 
 #[test]
@@ -40,10 +40,10 @@ fn energy_is_exact_and_includes_wasted_work() {
         Event::Wake(_) => turn.preempt(TaskId::new(0)).unwrap(),
         _ => InOrder.react(event, turn),
     });
-    let report = Simulation::new(&problem).run(&mut restarting).unwrap();
-    assert_eq!((report.wasted_attempts(), report.wasted_time()), (1, Seconds(10.0)));
-    assert_eq!(report.metrics().energy, Some(Joules(35.0 * 150.0 + 25.0 * 100.0)));
-    assert_eq!((report.metrics().cost, report.metrics().bill.work), (Money(35.0), Money(35.0)));
+    let execution = Simulation::new(&problem).run(&mut restarting).unwrap();
+    assert_eq!((execution.wasted_attempts(), execution.wasted_time()), (1, Seconds(10.0)));
+    assert_eq!(execution.metrics().energy, Some(Joules(35.0 * 150.0 + 25.0 * 100.0)));
+    assert_eq!((execution.metrics().cost, execution.metrics().bill.work), (Money(35.0), Money(35.0)));
 }
 
 #[test]
@@ -52,10 +52,10 @@ fn a_lease_boots_and_is_billed_until_it_is_released() {
         Offer::new(host(1).with_price_per_hour(Money(3600.0))).with_boot(Seconds(30.0)).with_billing(Seconds(60.0));
     let problem = Problem::new(bag(&[(1, 100.0, 5.0), (1, 1.0, 500.0)]), Platform::new().with_offer(offer)).unwrap();
     let mut log = Vec::new();
-    let report =
-        Simulation::new(&problem).with_observer(|record| log.push((record.time.0, record.change))).run(&mut InOrder);
-    let report = report.unwrap();
-    assert_eq!((starts(&report), report.metrics().cost), (vec![35.0, 530.0], Money(180.0 + 60.0)));
+    let execution =
+        Simulation::new(&problem).with_observer(|entry| log.push((entry.time().0, entry.change()))).run(&mut InOrder);
+    let execution = execution.unwrap();
+    assert_eq!((starts(&execution), execution.metrics().cost), (vec![35.0, 530.0], Money(180.0 + 60.0)));
     use Change::*;
     let first = [
         (5.0, Submitted),
@@ -97,10 +97,10 @@ fn a_policy_is_told_estimates_and_never_the_noise() {
         }
         InOrder.react(event, turn);
     });
-    let report =
+    let execution =
         Simulation::new(&on(workload.into_iter().collect(), host(2))).with_noise(0.5).run(&mut asking).unwrap();
     assert_eq!(told, [Seconds(10.0), Seconds(99.0)]);
-    assert!(finishes(&report).iter().all(|&finish| finish != 10.0));
+    assert!(finishes(&execution).iter().all(|&finish| finish != 10.0));
 }
 
 #[test]

@@ -15,8 +15,8 @@ fn each_second_has_the_price_and_the_carbon_of_its_time() {
     let machine = host(2).with_site("here").with_prices(every_ten([3600.0, 0.0]));
     let platform =
         Platform::new().with_site(site).with_machine(machine.with_power(PowerCurve::linear(Watts(1.0), Watts(3.0))));
-    let report = in_order(&Problem::new(bag(&[(1, 20.0, 5.0), (1, 2.0, 6.0)]), platform).unwrap());
-    assert_near(&[report.metrics().cost.0, report.metrics().carbon.unwrap()], &[10.0, 35.0 + 30.0 + 2.0]);
+    let execution = in_order(&Problem::new(bag(&[(1, 20.0, 5.0), (1, 2.0, 6.0)]), platform).unwrap());
+    assert_near(&[execution.metrics().cost.0, execution.metrics().carbon.unwrap()], &[10.0, 35.0 + 30.0 + 2.0]);
 }
 
 #[test]
@@ -75,12 +75,15 @@ fn splitting(mut then: impl FnMut(TaskId, &mut Turn<'_>) + Send) -> impl Policy 
 #[test]
 fn the_parts_of_a_task_run_side_by_side_and_the_checker_adds_them_up() {
     let problem = divisible(host(2));
-    let (task, report) = (TaskId::new(0), Simulation::new(&problem).run(&mut splitting(|_, _| {})).unwrap());
-    let parts: Vec<_> = report.schedule().parts(task).iter().map(|part| (part.share, part.slot.finish.0)).collect();
-    assert_eq!((parts, finishes(&report), report.metrics().finished), (vec![(0.25, 3.0), (0.75, 9.0)], vec![9.0], 1));
+    let (task, execution) = (TaskId::new(0), Simulation::new(&problem).run(&mut splitting(|_, _| {})).unwrap());
+    let parts: Vec<_> = execution.schedule().parts(task).iter().map(|part| (part.share, part.slot.finish.0)).collect();
+    assert_eq!(
+        (parts, finishes(&execution), execution.metrics().finished),
+        (vec![(0.25, 3.0), (0.75, 9.0)], vec![9.0], 1)
+    );
     let faults = |problem: &Problem, count| {
         let mut schedule = Schedule::new(problem);
-        report.schedule().parts(task)[..count].iter().for_each(|&part| schedule.add_part(task, part));
+        execution.schedule().parts(task)[..count].iter().for_each(|&part| schedule.add_part(task, part));
         check(problem, &schedule).into_iter().map(|fault| fault.kind).collect::<Vec<_>>()
     };
     assert_eq!([faults(&problem, 2), faults(&problem, 1)], [vec![], vec![ViolationKind::Duration]]);
@@ -91,9 +94,10 @@ fn the_parts_of_a_task_run_side_by_side_and_the_checker_adds_them_up() {
 #[test]
 fn a_part_that_is_dropped_takes_its_task_with_it() {
     let problem = divisible(host(2));
-    let report = Simulation::new(&problem).run(&mut splitting(|part, turn| turn.reject(part, "no").unwrap())).unwrap();
+    let execution =
+        Simulation::new(&problem).run(&mut splitting(|part, turn| turn.reject(part, "no").unwrap())).unwrap();
     assert_eq!(
-        (report.schedule().outcome(TaskId::new(0)), report.wasted_time()),
+        (execution.schedule().outcome(TaskId::new(0)), execution.wasted_time()),
         (Outcome::Rejected("no"), Seconds(9.0))
     );
 }

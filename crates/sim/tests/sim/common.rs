@@ -1,7 +1,7 @@
 //! Small policies and planners, and ways to write cases briefly.
 
 use stratiform_sim::model::*;
-use stratiform_sim::{Report, Simulation};
+use stratiform_sim::{Execution, Simulation};
 
 /// A policy made of a closure.
 pub(crate) struct Acting<F>(F);
@@ -93,18 +93,18 @@ pub(crate) fn on(workload: Workload, machine: Machine) -> Problem {
 }
 
 /// A checked run of [`InOrder`].
-pub(crate) fn in_order(problem: &Problem) -> Report {
-    let report = Simulation::new(problem).run(&mut InOrder).unwrap();
-    assert_eq!(check_run(problem, report.schedule(), &[]), []);
-    report
+pub(crate) fn in_order(problem: &Problem) -> Execution {
+    let execution = Simulation::new(problem).run(&mut InOrder).unwrap();
+    assert_eq!(check_run(problem, execution.schedule(), &[]), []);
+    execution
 }
 
-pub(crate) fn starts(report: &Report) -> Vec<f64> {
-    report.schedule().slots().map(|(_, slot)| slot.start.0).collect()
+pub(crate) fn starts(execution: &Execution) -> Vec<f64> {
+    execution.schedule().slots().map(|(_, slot)| slot.start.0).collect()
 }
 
-pub(crate) fn finishes(report: &Report) -> Vec<f64> {
-    report.schedule().slots().map(|(_, slot)| slot.finish.0).collect()
+pub(crate) fn finishes(execution: &Execution) -> Vec<f64> {
+    execution.schedule().slots().map(|(_, slot)| slot.finish.0).collect()
 }
 
 #[track_caller]

@@ -61,9 +61,9 @@ fn input_data_crosses_links_and_only_what_was_sent_is_paid_for() {
             Event::Wake(_) => turn.preempt(TaskId::new(0)).unwrap(),
             _ => InOrder.react(event, turn),
         });
-        let report = Simulation::new(&problem).with_network(network).run(&mut restarting).unwrap();
+        let execution = Simulation::new(&problem).with_network(network).run(&mut restarting).unwrap();
         assert_near(
-            &[starts(&report)[0], report.metrics().cost.0, report.metrics().bill.transfer.0],
+            &[starts(&execution)[0], execution.metrics().cost.0, execution.metrics().bill.transfer.0],
             &[14.0, 1.4, 1.4],
         );
     }

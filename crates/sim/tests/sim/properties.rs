@@ -2,7 +2,7 @@
 
 use stratiform_sim::model::testing::{Scope, problem};
 use stratiform_sim::model::*;
-use stratiform_sim::{Contention, Report, Simulation};
+use stratiform_sim::{Contention, Execution, Simulation};
 
 use crate::common::*;
 
@@ -28,27 +28,27 @@ fn shaky(problem: &Problem) -> Problem {
 }
 
 #[track_caller]
-fn assert_sound(problem: &Problem, report: &Report, seed: u64) {
-    let metrics = report.metrics();
-    assert_eq!(report.check(problem).unwrap(), [], "seed {seed}");
+fn assert_sound(problem: &Problem, execution: &Execution, seed: u64) {
+    let metrics = execution.metrics();
+    assert_eq!(execution.check(problem).unwrap(), [], "seed {seed}");
     assert_eq!(metrics.finished + metrics.failed + metrics.rejected, problem.tasks().len());
     assert_near(&[metrics.bill.total().0], &[metrics.cost.0]);
-    assert!(metrics.cost >= Metrics::new(problem, report.schedule()).cost * (1.0 - 1e-9), "seed {seed}");
+    assert!(metrics.cost >= Metrics::new(problem, execution.schedule()).cost * (1.0 - 1e-9), "seed {seed}");
 }
 
 #[test]
 fn an_undisturbed_run_passes_the_checker_and_has_the_metrics_of_its_schedule() {
     for (seed, problem) in problems(150) {
-        let report = Simulation::new(&problem)
+        let execution = Simulation::new(&problem)
             .with_seed(seed)
             .with_noise(0.3)
             .with_bandwidth_noise(0.3)
             .run(&mut InOrder)
             .unwrap();
-        assert_eq!(check_run(&report.drawn(&problem).unwrap(), report.schedule(), &[]), [], "seed {seed}");
-        if report.cut_short().is_none() {
-            assert_eq!(*report.metrics(), Metrics::new(&problem, report.schedule()));
-            assert_eq!(report.metrics().finished, problem.tasks().len());
+        assert_eq!(check_run(&execution.drawn(&problem).unwrap(), execution.schedule(), &[]), [], "seed {seed}");
+        if execution.cut_short().is_none() {
+            assert_eq!(*execution.metrics(), Metrics::new(&problem, execution.schedule()));
+            assert_eq!(execution.metrics().finished, problem.tasks().len());
         }
     }
 }
@@ -64,10 +64,10 @@ fn whatever_a_policy_does_and_whatever_fails_the_run_is_sound() {
         let (erratic, replayed) = (simulation.run(&mut Erratic).unwrap(), simulation.replay(&plan).unwrap());
         assert_eq!(simulation.run(&mut Erratic).unwrap().schedule(), erratic.schedule(), "a seed repeats");
         assert_eq!(replayed.cut_short(), None, "seed {seed}");
-        for report in [erratic, replayed] {
-            assert_sound(&problem, &report, seed);
-            wasted += report.wasted_attempts();
-            (failed, finished) = (failed + report.metrics().failed, finished + report.metrics().finished);
+        for execution in [erratic, replayed] {
+            assert_sound(&problem, &execution, seed);
+            wasted += execution.wasted_attempts();
+            (failed, finished) = (failed + execution.metrics().failed, finished + execution.metrics().finished);
         }
     }
     assert!(wasted > 1000 && failed > 100 && finished > 10_000, "{wasted} {failed} {finished}");
@@ -86,8 +86,8 @@ fn a_run_that_is_cut_short_is_sound() {
 fn two_policies_meet_the_same_run_times() {
     let problem = on(bag(&[(1, 10.0, 0.0); 30]), host(3));
     let lengths = |policy: &mut dyn Policy| {
-        let report = Simulation::new(&problem).with_seed(7).with_noise(0.5).run(policy).unwrap();
-        report.schedule().slots().map(|(_, slot)| (slot.finish - slot.start).0).collect::<Vec<_>>()
+        let execution = Simulation::new(&problem).with_seed(7).with_noise(0.5).run(policy).unwrap();
+        execution.schedule().slots().map(|(_, slot)| (slot.finish - slot.start).0).collect::<Vec<_>>()
     };
     let mut newest_first =
         acting(

@@ -20,9 +20,9 @@ fn random_plan(problem: &Problem, seed: u64) -> Schedule {
 fn with_an_ideal_network_it_is_the_plan_to_the_last_bit() {
     for (seed, problem) in problems(500) {
         for plan in [earliest(&problem), random_plan(&problem, seed)] {
-            let report = Simulation::new(&problem).with_network(Contention::Ideal).replay(&plan).unwrap();
-            assert_eq!(*report.schedule(), plan, "seed {seed}");
-            assert_eq!(*report.metrics(), Metrics::new(&problem, &plan));
+            let execution = Simulation::new(&problem).with_network(Contention::Ideal).replay(&plan).unwrap();
+            assert_eq!(*execution.schedule(), plan, "seed {seed}");
+            assert_eq!(*execution.metrics(), Metrics::new(&problem, &plan));
         }
     }
 }
@@ -45,8 +45,8 @@ fn a_lease_waits_for_the_quota_when_the_one_before_overruns() {
         let machine = plan.add_lease(Lease::new(KindId::new(0), start, start + Seconds(7.0)));
         plan.set(task, Slot::new(machine, start + Seconds(2.0), start + Seconds(7.0)));
     }
-    let report = Simulation::new(&problem).replay(&plan).unwrap();
-    assert_eq!((starts(&report), report.check(&problem).unwrap()), (vec![2.0, 24.0], vec![]));
+    let execution = Simulation::new(&problem).replay(&plan).unwrap();
+    assert_eq!((starts(&execution), execution.check(&problem).unwrap()), (vec![2.0, 24.0], vec![]));
 }
 
 #[test]
@@ -60,6 +60,6 @@ fn a_plan_that_cannot_be_carried_out_is_refused() {
     plan.set(TaskId::new(0), Slot::new(MachineId::new(9), Seconds(0.0), Seconds(5.0)));
     assert!(refusal(&plan).contains("this problem cannot have"));
     plan.reject(TaskId::new(0), "too wide");
-    let report = Simulation::new(&problem).replay(&plan).unwrap();
-    assert_eq!(report.schedule().outcome(TaskId::new(0)), Outcome::Rejected("too wide"));
+    let execution = Simulation::new(&problem).replay(&plan).unwrap();
+    assert_eq!(execution.schedule().outcome(TaskId::new(0)), Outcome::Rejected("too wide"));
 }

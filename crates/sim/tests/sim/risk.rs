@@ -12,7 +12,7 @@ fn one_task_has_the_quantiles_of_its_log_normal_time() {
     // Its logarithm has a deviation of 0.198, so the median is 98.06 s and the 95th percentile 135.8 s.
     assert!((risk.finish(0.5).0 - 98.06).abs() < 1.0 && (risk.finish(0.95).0 - 135.8).abs() < 2.5);
     assert_near(&[risk.cost(0.95).0], &[risk.finish(0.95).0 / 100.0]);
-    let [low, high] = risk.on_time(Seconds(135.8)).interval;
+    let [low, high] = risk.on_time(Seconds(135.8)).interval();
     assert!(low < 0.95 && 0.95 < high && high - low < 0.02);
     assert_eq!(risk.within_budget(Money(1.358)), risk.on_time(Seconds(135.8)));
 }

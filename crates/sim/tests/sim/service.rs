@@ -17,13 +17,13 @@ fn the_example_service_makes_the_decisions_of_the_simulation() {
     let workers = host(4).with_count(3).with_failure_rate(0.005).with_repair(Seconds(30.0));
     let (problem, mut log) = (on(bag(&jobs), workers.clone()), Vec::new());
     let simulation = Simulation::new(&problem).with_noise(0.3).with_failures(true);
-    let report = simulation.with_observer(|record| log.push(*record)).run(&mut ShortestFirst).unwrap();
-    assert!(report.wasted_attempts() > 5);
+    let execution = simulation.with_observer(|entry| log.push(entry.clone())).run(&mut ShortestFirst).unwrap();
+    assert!(execution.wasted_attempts() > 5);
 
     let (mut service, mut simulated) = (Service::new().unwrap(), Vec::new());
     let mut served = service.handle(Seconds::ZERO, Message::Join(workers)).unwrap();
-    for record in log {
-        let message = match (record.change, record.task, record.machine) {
+    for entry in log {
+        let message = match (entry.change(), entry.task(), entry.machine()) {
             (Change::Submitted, Some(task), _) => Message::Submit(problem.task(task).clone()),
             (Change::Finished, Some(task), _) => Message::Finish(task),
             (Change::Down, _, Some(machine)) => Message::Fail(machine),
@@ -33,7 +33,7 @@ fn the_example_service_makes_the_decisions_of_the_simulation() {
                 continue;
             }
         };
-        served.extend(service.handle(record.time, message).unwrap());
+        served.extend(service.handle(entry.time(), message).unwrap());
     }
     assert_eq!(served, simulated);
 }

@@ -10,12 +10,12 @@ fn reason(policy: &mut dyn Policy, failures: bool) -> String {
         .with_machine(host(1).with_count(50).with_failure_rate(0.1))
         .with_offer(Offer::new(Machine::new("rented")));
     let problem = Problem::new(bag(&[(1, 5.0, 0.0), (1, 5.0, 9.0)]), platform).unwrap();
-    let report = Simulation::new(&problem).with_failures(failures).with_event_limit(100_000).run(policy).unwrap();
-    let (reason, metrics) = (report.cut_short().unwrap(), report.metrics());
+    let execution = Simulation::new(&problem).with_failures(failures).with_event_limit(100_000).run(policy).unwrap();
+    let (reason, metrics) = (execution.cut_short().unwrap(), execution.metrics());
     assert_eq!((metrics.finished, metrics.rejected + metrics.failed), (0, 2));
-    assert!(metrics.cost.0.is_finite() && report.check(&problem).unwrap().is_empty());
+    assert!(metrics.cost.0.is_finite() && execution.check(&problem).unwrap().is_empty());
     assert!(
-        matches!(report.schedule().outcome(TaskId::new(0)), Outcome::Rejected(why) | Outcome::Failed(why) if why == reason)
+        matches!(execution.schedule().outcome(TaskId::new(0)), Outcome::Rejected(why) | Outcome::Failed(why) if why == reason)
     );
     reason.to_owned()
 }
@@ -68,6 +68,6 @@ fn one_that_only_leases_or_never_lets_a_task_finish() {
 fn a_cancelled_run_stops() {
     let (problem, cancel) = (on(bag(&[(1, 5.0, 0.0)]), host(1)), Cancel::new());
     cancel.cancel();
-    let report = Simulation::new(&problem).with_cancel(cancel).run(&mut InOrder).unwrap();
-    assert_eq!((report.cut_short(), report.metrics().failed), (Some("the run was interrupted"), 1));
+    let execution = Simulation::new(&problem).with_cancel(cancel).run(&mut InOrder).unwrap();
+    assert_eq!((execution.cut_short(), execution.metrics().failed), (Some("the run was interrupted"), 1));
 }

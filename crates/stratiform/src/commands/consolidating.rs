@@ -80,7 +80,7 @@ pub fn centre_document<'a>(done: &'a Consolidated, effort: &Effort, notes: &[Str
     let mut result = CentreAnswer::new(done.centre(), done.record(), status(done.status()))
         .with_field("algorithm", &effort.algorithm)
         .with_field("seed", &effort.seed)
-        .with_bound(done.bound().lower, done.gap(), &done.bound().cause, done.bound().floor);
+        .with_bound(done.bound().lower(), done.gap(), done.bound().cause(), done.bound().floor());
     if let Some((problem, planner)) = done.problem().zip(done.planner()) {
         result = result.with_problem(problem).with_field("planner", &planner);
     }

@@ -45,15 +45,15 @@ pub fn risk_figures(risk: &Risk, deadline: Option<Seconds>, budget: Option<Money
         "runs": risk.runs(),
         "incomplete": risk.incomplete(),
         "deadline_s": deadline.map(|deadline| deadline.0),
-        "on_time": on_time.map(|chance| chance.share),
-        "interval": on_time.map(|chance| chance.interval),
+        "on_time": on_time.as_ref().map(|chance| chance.share()),
+        "interval": on_time.as_ref().map(|chance| chance.interval()),
         "p50_s": risk.finish(0.5).0,
         "p95_s": risk.finish(0.95).0,
         "p50_cost": risk.cost(0.5).0,
         "p95_cost": risk.cost(0.95).0,
     });
     if let Some(chance) = budget.map(|budget| risk.within_budget(budget)) {
-        (figures["within_budget"], figures["budget_interval"]) = (chance.share.into(), json!(chance.interval));
+        (figures["within_budget"], figures["budget_interval"]) = (chance.share().into(), json!(chance.interval()));
     }
     figures
 }

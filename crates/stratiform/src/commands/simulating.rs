@@ -7,7 +7,7 @@ use super::{Effort, settings};
 use crate::Registry;
 use crate::formats::{Error, Joined};
 use crate::model::{Cancel, Goal, Problem, Schedule};
-use crate::sim::{Batched, Contention, Record, Report, Risk, Simulation};
+use crate::sim::{Contention, Execution, LogEntry, PlannerAsPolicy, Risk, Simulation};
 
 /// What a simulation is run under.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,13 +51,13 @@ pub struct Simulating<'a> {
 
 impl Simulating<'_> {
     /// The first run, whose events are added to `records`, and the risk if the conditions ask for many runs.
-    pub fn solve(&self, records: Option<&mut Vec<Record>>) -> Result<(Report, Option<Risk>), Error> {
+    pub fn solve(&self, records: Option<&mut Vec<LogEntry>>) -> Result<(Execution, Option<Risk>), Error> {
         let Self { registry, joined, goal, effort, conditions, plan, cancel } = *self;
         let (problem, out_of_time) = (joined.problem(), Cancel::new());
         goal.validate(problem)?;
-        let batching = |batched: Batched| {
-            let batched = conditions.batch.into_iter().fold(batched, Batched::with_size);
-            let batched = effort.evaluations.into_iter().fold(batched, Batched::with_evaluations);
+        let batching = |batched: PlannerAsPolicy| {
+            let batched = conditions.batch.into_iter().fold(batched, PlannerAsPolicy::with_size);
+            let batched = effort.evaluations.into_iter().fold(batched, PlannerAsPolicy::with_evaluations);
             batched.with_goal(goal.clone()).with_cancel(out_of_time.clone())
         };
         let policy = || registry.batched_policy_for(problem, &effort.algorithm, &settings(&effort.set), batching);
@@ -68,7 +68,7 @@ impl Simulating<'_> {
         let simulation = || conditions.simulation(problem).with_seed(effort.seed).with_cancel(cancel.clone());
         let ran = cancelling_after(effort.time_limit, &out_of_time, || {
             let report = once(match records {
-                Some(records) => simulation().with_observer(|record| records.push(*record)),
+                Some(records) => simulation().with_observer(|record| records.push(record.clone())),
                 None => simulation(),
             })?;
             let runs = conditions.runs.filter(|_| !cancel.is_cancelled());

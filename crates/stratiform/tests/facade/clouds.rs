@@ -4,13 +4,13 @@ use stratiform::Registry;
 use stratiform::env::{Generator, builtin};
 use stratiform::model::testing::{Scope, problem};
 use stratiform::model::*;
-use stratiform::sim::{Report, Simulation};
+use stratiform::sim::{Execution, Simulation};
 
 fn policy(name: &str, settings: &[(&str, &str)]) -> Box<dyn Policy> {
     Registry::standard().policy(name).unwrap().build(settings).unwrap()
 }
 
-fn run(name: &str, settings: &[(&str, &str)], problem: &Problem) -> Report {
+fn run(name: &str, settings: &[(&str, &str)], problem: &Problem) -> Execution {
     let report = Simulation::new(problem).run(&mut *policy(name, settings)).unwrap();
     assert_eq!((report.check(problem).unwrap(), report.cut_short()), (vec![], None), "{name}");
     report

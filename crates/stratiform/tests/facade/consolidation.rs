@@ -6,7 +6,10 @@ fn run(choices: &Consolidation, load: Load<'_>, platform: &Platform) -> Consolid
     let done = choices.run(&Registry::standard(), load, platform, &mut Run::new(1).with_evaluations(50)).unwrap();
     assert_eq!(done.violations(), [""; 0], "{choices:?}");
     let (bound, energy) = (done.bound(), done.metrics().energy);
-    assert!(bound.floor <= bound.lower && bound.lower.0 <= energy.0 * (1.0 + 1e-9), "{choices:?}: {bound:?} {energy}");
+    assert!(
+        bound.floor() <= bound.lower() && bound.lower().0 <= energy.0 * (1.0 + 1e-9),
+        "{choices:?}: {bound:?} {energy}"
+    );
     done
 }
 

@@ -5,14 +5,14 @@ use stratiform::env::{Generator, builtin};
 use stratiform::formats::{Reader, Source};
 use stratiform::model::testing::{Scope, problem};
 use stratiform::model::*;
-use stratiform::sim::{Report, Simulation};
+use stratiform::sim::{Execution, Simulation};
 
 fn policy(name: &str) -> Box<dyn Policy> {
     Registry::standard().policy(name).unwrap().build(&[]).unwrap()
 }
 
 /// Runs every policy, and sees that each finishes every task and keeps every rule.
-fn all_finish(problem: &Problem, case: &str, conditions: impl Fn(Simulation<'_>) -> Simulation<'_>) -> Vec<Report> {
+fn all_finish(problem: &Problem, case: &str, conditions: impl Fn(Simulation<'_>) -> Simulation<'_>) -> Vec<Execution> {
     let run = |entry: &Algorithm<dyn Policy>| {
         let mut policy = entry.build(&[("hopeless", "run")]).or_else(|_| entry.build(&[])).unwrap();
         let report = conditions(Simulation::new(problem)).run(&mut *policy).unwrap();
@@ -54,7 +54,7 @@ fn also_when_machines_fail_and_estimates_are_wrong() {
         let reports = all_finish(&problem, &format!("{scope:?} {seed}"), |run| {
             run.with_seed(seed).with_noise(0.3).with_failures(true).with_retries(10_000)
         });
-        failures += reports.iter().map(Report::machine_failures).sum::<usize>();
+        failures += reports.iter().map(Execution::machine_failures).sum::<usize>();
     }
     assert!(failures > 1000);
 }

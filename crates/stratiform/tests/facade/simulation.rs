@@ -77,7 +77,7 @@ fn a_deflated_plan_is_never_late_within_its_deflation_and_a_plain_one_can_be() {
         let plan = solve(name, &problem, &Goal::default().with_deadline(Seconds(250.0)), Run::default());
         assert!(plan.schedule().leases().len() > 0);
         let simulation = Simulation::new(&problem).with_network(Contention::Ideal).with_bandwidth_noise(0.25);
-        simulation.risk(200, |mut run| run.replay(plan.schedule())).unwrap().on_time(plan.metrics().makespan).share
+        simulation.risk(200, |mut run| run.replay(plan.schedule())).unwrap().on_time(plan.metrics().makespan).share()
     };
     assert_eq!(held("hcoc-deflated"), 1.0);
     assert!(held("hcoc") < 0.5);

@@ -7,6 +7,8 @@ use super::Measure;
 /// The outcome of a study. Algorithms are compared by their median on each instance, a workload on a platform.
 ///
 /// A run that fails or misses a limit ranks last. One that leaves out more work than another ranks after it.
+///
+/// It serializes as the folder's `summary.json`, which also has each instance's medians and the tests over seeds.
 #[derive(Clone, Debug, Serialize)]
 pub struct Comparison {
     pub(super) format: u64,
@@ -49,8 +51,8 @@ impl Comparison {
     }
 
     /// Whether the algorithms differ at all. It takes two algorithms.
-    pub fn friedman(&self) -> Option<Friedman> {
-        self.friedman
+    pub fn friedman(&self) -> Option<&Friedman> {
+        self.friedman.as_ref()
     }
 
     /// The tests of pairs: all, or those with the study's `control`.
@@ -58,9 +60,9 @@ impl Comparison {
         &self.pairs
     }
 
-    /// The instances whose runs have all ended.
-    pub fn instances(&self) -> &[Instance] {
-        &self.instances
+    /// How many instances are compared: those whose runs have all ended.
+    pub fn instances(&self) -> usize {
+        self.instances.len()
     }
 
     /// The runs that have ended.
@@ -86,61 +88,141 @@ impl Comparison {
 
 /// How one algorithm did over all instances.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Standing {
-    /// Its name in the study.
-    pub name: String,
-    /// The mean over instances of its rank, where 1 is best.
-    pub mean_rank: f64,
-    /// The instances on which no algorithm has a better median.
-    pub best_on: usize,
-    /// Its runs that failed, missed a limit, or left out more work than another.
-    pub ranked_last: usize,
-    /// The median over instances of the gap from its median to the best run of any algorithm.
-    pub gap_to_best: f64,
-    /// The 95% interval of that. It takes six instances.
-    pub interval: Option<[f64; 2]>,
+    pub(super) name: String,
+    pub(super) mean_rank: f64,
+    pub(super) best_on: usize,
+    pub(super) ranked_last: usize,
+    pub(super) gap_to_best: f64,
+    pub(super) interval: Option<[f64; 2]>,
     /// The least, the quartiles and the greatest gap to the best of its runs that do not rank last.
-    pub quartiles: Option<[f64; 5]>,
-    /// The median over instances of its median gap to the proven bound.
-    pub gap_to_bound: Option<f64>,
+    pub(super) quartiles: Option<[f64; 5]>,
+    pub(super) gap_to_bound: Option<f64>,
     /// Evaluations, and the median gap to the best of its runs by then. It is empty if it does not search.
-    pub convergence: Vec<(u64, f64)>,
+    pub(super) convergence: Vec<(u64, f64)>,
+}
+
+impl Standing {
+    /// Its name in the study.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The mean over instances of its rank, where 1 is best.
+    pub fn mean_rank(&self) -> f64 {
+        self.mean_rank
+    }
+
+    /// The instances on which no algorithm has a better median.
+    pub fn best_on(&self) -> usize {
+        self.best_on
+    }
+
+    /// Its runs that failed, missed a limit, or left out more work than another.
+    pub fn ranked_last(&self) -> usize {
+        self.ranked_last
+    }
+
+    /// The median over instances of the gap from its median to the best run of any algorithm. It is infinite if
+    /// half the medians or more rank last.
+    pub fn gap_to_best(&self) -> f64 {
+        self.gap_to_best
+    }
+
+    /// The 95% interval of that. It takes six instances.
+    pub fn interval(&self) -> Option<[f64; 2]> {
+        self.interval
+    }
+
+    /// The median over instances of its median gap to the proven bound, as a share of that.
+    pub fn gap_to_bound(&self) -> Option<f64> {
+        self.gap_to_bound
+    }
+
+    #[doc(hidden)]
+    pub fn quartiles(&self) -> Option<[f64; 5]> {
+        self.quartiles
+    }
+
+    #[doc(hidden)]
+    pub fn convergence(&self) -> &[(u64, f64)] {
+        &self.convergence
+    }
 }
 
 /// Friedman's test over all algorithms.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize)]
 pub struct Friedman {
+    pub(super) statistic: f64,
+    pub(super) p: f64,
+}
+
+impl Friedman {
     /// Chi-square, corrected for ties.
-    pub statistic: f64,
+    pub fn statistic(&self) -> f64 {
+        self.statistic
+    }
+
     /// The chance of ranks this uneven if the algorithms were alike.
-    pub p: f64,
+    pub fn p(&self) -> f64 {
+        self.p
+    }
 }
 
 /// Wilcoxon's two-sided signed-rank test of two algorithms over the instances.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Pair {
-    /// The control, or else the one with the better mean rank.
-    pub a: String,
-    /// The other.
-    pub b: String,
-    /// The p of this test alone.
-    pub p: f64,
-    /// The p after Holm's correction over all pairs.
-    pub p_holm: f64,
-    /// The rank-biserial correlation, from 1 if `a` always wins to -1 if it always loses.
-    pub effect: f64,
-    /// The instances on which `a` is better.
-    pub wins: usize,
-    /// Those on which they are equal.
-    pub ties: usize,
-    /// Those on which `b` is better.
-    pub losses: usize,
+    pub(super) a: String,
+    pub(super) b: String,
+    pub(super) p: f64,
+    pub(super) p_holm: f64,
+    pub(super) effect: f64,
+    pub(super) wins: usize,
+    pub(super) ties: usize,
+    pub(super) losses: usize,
 }
 
 impl Pair {
+    /// The control, or else the one with the better mean rank.
+    pub fn a(&self) -> &str {
+        &self.a
+    }
+
+    /// The other.
+    pub fn b(&self) -> &str {
+        &self.b
+    }
+
+    /// The p of this test alone.
+    pub fn p(&self) -> f64 {
+        self.p
+    }
+
+    /// The p after Holm's correction over all pairs.
+    pub fn p_holm(&self) -> f64 {
+        self.p_holm
+    }
+
+    /// The rank-biserial correlation, from 1 if `a` always wins to -1 if it always loses.
+    pub fn effect(&self) -> f64 {
+        self.effect
+    }
+
+    /// The instances on which `a` is better.
+    pub fn wins(&self) -> usize {
+        self.wins
+    }
+
+    /// Those on which they are equal.
+    pub fn ties(&self) -> usize {
+        self.ties
+    }
+
+    /// Those on which `b` is better.
+    pub fn losses(&self) -> usize {
+        self.losses
+    }
+
     /// Whether the corrected p is at most 0.05.
     pub fn is_significant(&self) -> bool {
         self.p_holm <= crate::stats::LEVEL
@@ -149,48 +231,45 @@ impl Pair {
 
 /// A workload on a platform.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Instance {
+pub(super) struct Instance {
     /// The name of the workload.
-    pub workload: String,
+    pub(super) workload: String,
     /// The name of the platform, which is empty if the workload brings its own.
-    pub platform: String,
+    pub(super) platform: String,
     /// How each algorithm did, in the order of the ranking.
-    pub results: Vec<Cell>,
+    pub(super) results: Vec<Cell>,
     /// The tests over seeds, if there are several.
-    pub mann_whitney: Vec<SeedTest>,
+    pub(super) mann_whitney: Vec<SeedTest>,
 }
 
 /// The runs of one algorithm on one instance.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Cell {
+pub(super) struct Cell {
     /// The algorithm.
-    pub algorithm: String,
+    pub(super) algorithm: String,
     /// Its rank on the instance.
-    pub rank: f64,
+    pub(super) rank: f64,
     /// The median of the measure. It is infinite if half the runs or more failed.
-    pub median: f64,
+    pub(super) median: f64,
     /// The 95% interval of that. It takes six seeds.
-    pub interval: Option<[f64; 2]>,
+    pub(super) interval: Option<[f64; 2]>,
     /// The runs that failed or missed a limit.
-    pub failures: usize,
+    pub(super) failures: usize,
     /// The median number of tasks unfinished or items unplaced in the other runs.
-    pub left_out: f64,
+    pub(super) left_out: f64,
 }
 
 /// The two-sided Mann-Whitney test of two algorithms' seeds on one instance.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct SeedTest {
+pub(super) struct SeedTest {
     /// The first algorithm.
-    pub a: String,
+    pub(super) a: String,
     /// The second.
-    pub b: String,
+    pub(super) b: String,
     /// The p of this test alone.
-    pub p: f64,
+    pub(super) p: f64,
     /// The p after Holm's correction over the pairs of this instance.
-    pub p_holm: f64,
+    pub(super) p_holm: f64,
     /// Vargha and Delaney's A: the chance that a run of `a` beats one of `b`, with ties as half.
-    pub effect: f64,
+    pub(super) effect: f64,
 }

@@ -88,6 +88,7 @@ impl Measure {
     }
 
     /// Its name in a sentence.
+    #[doc(hidden)]
     pub fn name(&self) -> String {
         let bare = ["_s", "_j", "_bytes"].iter().find_map(|unit| self.key.strip_suffix(unit)).unwrap_or(&self.key);
         match objective(&self.key) {
@@ -98,7 +99,7 @@ impl Measure {
     }
 
     /// A value of it, with its unit.
-    pub fn words(&self, value: f64) -> String {
+    pub(super) fn words(&self, value: f64) -> String {
         match objective(&self.key) {
             Some(objective) => words(objective, value),
             None if self.key.ends_with("_s") => Seconds(value).to_string(),

@@ -9,7 +9,8 @@ mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use comparison::{Cell, Comparison, Friedman, Instance, Pair, SeedTest, Standing};
+use comparison::{Cell, Instance, SeedTest};
+pub use comparison::{Comparison, Friedman, Pair, Standing};
 use instance::Scored;
 pub use measure::Measure;
 use serde_json::{Value, json};

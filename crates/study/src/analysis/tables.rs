@@ -38,7 +38,7 @@ impl Comparison {
 
     /// What the tests show, a sentence each.
     pub fn verdict(&self) -> Vec<String> {
-        let (Some(test), Some(first)) = (self.friedman, self.pairs.first()) else { return Vec::new() };
+        let (Some(test), Some(first)) = (&self.friedman, self.pairs.first()) else { return Vec::new() };
         let finding = if test.p <= crate::stats::LEVEL { "The algorithms differ" } else { "No difference is shown" };
         let overall =
             format!("{finding} (Friedman's test: χ² = {}, p = {}).", rounded(test.statistic), Self::p_words(test.p));

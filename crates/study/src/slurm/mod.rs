@@ -75,12 +75,8 @@ impl Slurm {
         Runner::new(study).run(&runs, journal, 1, cancel, &|_| {}).map(drop)
     }
 
-    pub(crate) fn run(
-        &self,
-        session: &mut Session<'_>,
-        cancel: &Cancel,
-        observer: &dyn Fn(usize),
-    ) -> Result<(), Error> {
+    pub(crate) fn run(&self, session: &mut Session<'_>) -> Result<(), Error> {
+        let cancel = &session.cancel.clone();
         let (study, folder, total) = (session.study, session.folder.clone(), session.pending.len());
         let (queue, mut losses, mut idle_rounds) = (Queue::new(folder.path()), HashMap::<usize, usize>::new(), 0);
         // The jobs of a `compare` that was killed may still be at work.
@@ -95,7 +91,7 @@ impl Slurm {
             let before = total - session.pending.len();
             let waited = round
                 .submit(&queue, most, &self.options)
-                .and_then(|()| wait(&queue, cancel, || observer((before + round.lines()).min(total))));
+                .and_then(|()| wait(&queue, cancel, || (session.progress)((before + round.lines()).min(total))));
             waited.inspect_err(|_| queue.cancel())?;
 
             let (mut pending, mut has_started) = (Vec::new(), false);

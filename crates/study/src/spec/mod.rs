@@ -13,8 +13,8 @@ pub(crate) use options::{Command, Limit, Options};
 use serde_json::{Value, json};
 pub(crate) use source::Source;
 use stratiform::Registry;
+use stratiform::formats::Error;
 use stratiform::formats::internal::{StudyFile, file_error};
-use stratiform::formats::{self, Error};
 use stratiform::model::internal::did_you_mean;
 
 use crate::folder::FORMAT;
@@ -87,14 +87,10 @@ impl<'r> Study<'r> {
 
     /// Finds out which runs a folder lacks, checks their inputs, and takes the folder for itself.
     ///
-    /// If an input cannot be read, nothing is written.
+    /// Fails, and writes nothing, if an input cannot be read, if the folder holds something else or has a later format,
+    /// or if another session has it.
     pub fn session(&self, folder: impl AsRef<Path>) -> Result<Session<'_>, Error> {
-        Session::new(self, folder.as_ref(), false)
-    }
-
-    /// As [`session`](Self::session), but runs that ended with the status `failed` are done again too.
-    pub fn retrying_session(&self, folder: impl AsRef<Path>) -> Result<Session<'_>, Error> {
-        Session::new(self, folder.as_ref(), true)
+        Session::new(self, folder.as_ref())
     }
 
     pub(crate) fn instances(&self) -> usize {
@@ -138,7 +134,7 @@ impl<'r> Study<'r> {
     }
 
     /// What `study.json` records.
-    pub(crate) fn manifest(&self) -> Result<Value, formats::Error> {
+    pub(crate) fn manifest(&self) -> Result<Value, Error> {
         let describe = |sources: &[Source]| {
             sources.iter().filter(|source| !source.name.is_empty()).map(Source::describe).collect::<Result<Value, _>>()
         };

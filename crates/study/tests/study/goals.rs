@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use crate::{DIAMOND, Lab};
 
 const DRAWN: &str = "workloads = [{ generator = 'layered', set = { tasks = 16 }, draws = 7 }]\n";
@@ -6,15 +8,16 @@ const DRAWN: &str = "workloads = [{ generator = 'layered', set = { tasks = 16 },
 fn a_clear_winner_is_significant_and_a_control_has_fewer_pairs() {
     let (lab, rest) = (Lab::new(), "platforms = ['two.toml']\nalgorithms = ['random', 'heft', 'met']\nseeds = 5\n");
     let (_, all) = lab.run(&format!("{DRAWN}{rest}"));
-    assert_eq!((&*all.ranking()[0].name, all.ranking()[0].mean_rank, all.pairs().len()), ("heft", 1.0, 3));
-    let pair = all.pairs().iter().find(|pair| (&*pair.a, &*pair.b) == ("heft", "met")).unwrap();
-    assert_eq!((pair.wins, pair.effect, pair.p, pair.p_holm), (7, 1.0, 2.0 / 128.0, 6.0 / 128.0));
+    assert_eq!((all.ranking()[0].name(), all.ranking()[0].mean_rank(), all.pairs().len()), ("heft", 1.0, 3));
+    let pair = all.pairs().iter().find(|pair| (pair.a(), pair.b()) == ("heft", "met")).unwrap();
+    assert_eq!((pair.wins(), pair.effect(), pair.p(), pair.p_holm()), (7, 1.0, 2.0 / 128.0, 6.0 / 128.0));
     assert!(pair.is_significant() && all.warnings().is_empty(), "{:?}", all.warnings());
-    assert_eq!(all.instances()[0].mann_whitney.iter().find(|test| test.b == "met").unwrap().p, 2.0 / 252.0);
+    let by_seeds = json!(all)["instances"][0]["mann_whitney"].take();
+    assert_eq!(by_seeds.as_array().unwrap().iter().find(|test| test["b"] == "met").unwrap()["p"], 2.0 / 252.0);
 
     let (_, controlled) = lab.run(&format!("{DRAWN}{rest}control = 'met'"));
-    assert_eq!(controlled.pairs().iter().map(|pair| &*pair.a).collect::<Vec<_>>(), ["met", "met"]);
-    assert_eq!((controlled.pairs()[0].effect, controlled.pairs()[0].p_holm), (-1.0, 4.0 / 128.0));
+    assert_eq!(controlled.pairs().iter().map(|pair| pair.a()).collect::<Vec<_>>(), ["met", "met"]);
+    assert_eq!((controlled.pairs()[0].effect(), controlled.pairs()[0].p_holm()), (-1.0, 4.0 / 128.0));
 }
 
 #[test]
@@ -25,7 +28,7 @@ fn missing_a_multiple_of_the_bound_ranks_last_whatever_it_costs() {
         lab.run(&format!("{DIAMOND}algorithms = ['met', 'heft']\ndeadline = '1.2x'\nrank_by = 'cost'"));
     assert!(lab.column("reason")[0].contains("after the deadline of 90 s") && lab.column("cost")[0] == "0");
     assert_eq!(
-        comparison.ranking().iter().map(|one| (&*one.name, one.ranked_last)).collect::<Vec<_>>(),
+        comparison.ranking().iter().map(|one| (one.name(), one.ranked_last())).collect::<Vec<_>>(),
         [("heft", 0), ("met", 1)]
     );
     assert!(comparison.warnings()[0].contains("it needs 6 instances, and it has 1"));
@@ -39,20 +42,21 @@ fn fronts_are_ranked_by_hypervolume_and_weights_by_score() {
     let (_, fronts) = lab.run(&format!("{head}pareto = 'makespan,cost'"));
     let volumes: Vec<f64> = lab.column("hypervolume").iter().map(|cell| cell.parse().unwrap()).collect();
     assert!(0.0 < volumes[0] && volumes[0] < volumes[1] && volumes[1] <= 1.0, "{volumes:?}");
-    assert_eq!((&*fronts.ranking()[0].name, fronts.instances()[0].results[0].median), ("auto", volumes[1]));
+    assert_eq!(fronts.ranking()[0].name(), "auto");
+    assert_eq!(json!(fronts)["instances"][0]["results"][0]["median"], volumes[1]);
 
     let (_, weighted) = lab.run(&format!("{head}minimize = 'makespan=2,cost=1'"));
-    assert_eq!((weighted.measure().key(), &*weighted.ranking()[0].name), ("score", "auto"));
+    assert_eq!((weighted.measure().key(), weighted.ranking()[0].name()), ("score", "auto"));
 }
 
 #[test]
 fn convergence_falls_to_the_final_gap() {
     let (_, comparison) =
         Lab::new().run(&format!("{DRAWN}platforms = ['two.toml']\nalgorithms = ['sa', 'heft']\nevaluations = 400"));
-    let of = |name: &str| comparison.ranking().iter().find(|one| one.name == name).unwrap();
-    let curve = &of("sa").convergence;
-    assert!(of("heft").convergence.is_empty() && curve.is_sorted_by(|a, b| a.0 < b.0 && a.1 >= b.1), "{curve:?}");
-    assert!(curve[0].1 > curve[curve.len() - 1].1 && (curve[curve.len() - 1].1 - of("sa").gap_to_best).abs() < 1e-9);
+    let of = |name: &str| comparison.ranking().iter().find(|one| one.name() == name).unwrap();
+    let curve = of("sa").convergence();
+    assert!(of("heft").convergence().is_empty() && curve.is_sorted_by(|a, b| a.0 < b.0 && a.1 >= b.1), "{curve:?}");
+    assert!(curve[0].1 > curve[curve.len() - 1].1 && (curve[curve.len() - 1].1 - of("sa").gap_to_best()).abs() < 1e-9);
 }
 
 #[test]
@@ -75,7 +79,7 @@ fn placing_more_items_beats_using_fewer_nodes() {
          algorithms = ['first-fit', 'first-fit-decreasing']",
     );
     assert_eq!((lab.column("unplaced"), lab.column("nodes_used")), (vec!["1".into(), "0".into()], vec!["2".into(); 2]));
-    assert_eq!((&*comparison.ranking()[0].name, comparison.ranking()[0].mean_rank), ("first-fit-decreasing", 1.0));
+    assert_eq!((comparison.ranking()[0].name(), comparison.ranking()[0].mean_rank()), ("first-fit-decreasing", 1.0));
 }
 
 #[test]
@@ -85,7 +89,7 @@ fn consolidators_are_compared_on_a_folder_of_traces_whose_changes_are_noticed() 
     let text = "command = 'consolidate'\nworkloads = ['day']\nplatforms = ['builtin:planetlab']
         algorithms = ['dvfs', { use = 'lr-mmt', set = { safety = 1.3 } }]";
     let (_, comparison) = lab.run(text);
-    assert_eq!((comparison.measure().key(), &*comparison.ranking()[0].name), ("energy_j", "lr-mmt(safety=1.3)"));
+    assert_eq!((comparison.measure().key(), comparison.ranking()[0].name()), ("energy_j", "lr-mmt(safety=1.3)"));
     assert_eq!(lab.run(text).0, 0);
     lab.write("day/vm3", &"90\n20\n".repeat(6));
     assert_eq!(lab.run(text).0, 2);

@@ -13,7 +13,6 @@ use std::fs;
 use std::path::PathBuf;
 
 use stratiform::Registry;
-use stratiform::model::Cancel;
 use stratiform_study::{Comparison, Study};
 use tempfile::TempDir;
 
@@ -49,7 +48,7 @@ impl Lab {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    fn open(&self, text: &str) -> Result<Study<'_>, stratiform_study::Error> {
+    fn open(&self, text: &str) -> Result<Study<'_>, stratiform::formats::Error> {
         self.write("study.toml", text);
         Study::open(self.path("study.toml"), &self.registry)
     }
@@ -57,9 +56,9 @@ impl Lab {
     /// Runs a study into `out`, and returns how many runs it had to do.
     fn run(&self, text: &str) -> (usize, Comparison) {
         let study = self.open(text).unwrap();
-        let mut session = study.session(self.path("out")).unwrap();
+        let mut session = study.session(self.path("out")).unwrap().with_threads(2);
         let pending = session.pending();
-        session.run(2, &Cancel::new(), &|_| {}).unwrap();
+        session.run().unwrap();
         (pending, session.finish().unwrap())
     }
 

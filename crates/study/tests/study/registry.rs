@@ -28,8 +28,8 @@ fn an_own_algorithm_is_compared_and_its_faults_are_rows() {
     let (_, comparison) = lab.run(&text);
     assert_eq!(lab.column("status")[..3], ["optimal", "failed", "invalid"]);
     assert_eq!(lab.column("reason")[1], "the algorithm panicked: not today");
-    assert_eq!((&*comparison.ranking()[1].name, comparison.ranking()[1].ranked_last), ("moody", 2));
+    assert_eq!((comparison.ranking()[1].name(), comparison.ranking()[1].ranked_last()), ("moody", 2));
 
     assert_eq!(lab.run(&text).0, 0);
-    assert_eq!(lab.open(&text).unwrap().retrying_session(lab.path("out")).unwrap().pending(), 1);
+    assert_eq!(lab.open(&text).unwrap().session(lab.path("out")).unwrap().retrying().unwrap().pending(), 1);
 }

@@ -33,8 +33,9 @@ fn a_cancelled_study_with_a_torn_line_goes_on_to_the_same_rows() {
     let (text, whole, broken) = (study("seeds = 4\nalgorithms = ['random', 'ga']"), Lab::new(), Lab::new());
     whole.run(&text);
     let (study, cancel) = (broken.open(&text).unwrap(), Cancel::new());
-    let mut session = study.session(broken.path("out")).unwrap();
-    session.run(1, &cancel, &|done| _ = (done == 3).then(|| cancel.cancel())).unwrap();
+    let session = study.session(broken.path("out")).unwrap().with_cancel(cancel.clone());
+    let mut session = session.with_progress(|done| _ = (done == 3).then(|| cancel.cancel()));
+    session.run().unwrap();
     assert!(study.session(broken.path("out")).unwrap_err().to_string().contains("another `compare`"));
     let partial = session.finish().unwrap();
     assert_eq!((partial.runs(), partial.missing(), partial.ranking().len()), (3, 5, 0));

@@ -95,12 +95,13 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     let origin =
         if stored.is_some() { "A plan, replayed".into() } else { format!("Simulated under {}", effort.algorithm) };
     output.pictures.show(&origin, |report| {
-        let report = run.risk.iter().fold(report, |report, risk| report.with_risk(risk, run.target()));
-        report.with_schedule(
+        let target = run.target().into_iter().fold(Goal::default(), Goal::with_deadline);
+        let report = run.risk.iter().fold(report, |report, risk| report.with_risk(risk, &target));
+        report.with_named_schedule(
             problem,
             &run.deadline.into_iter().fold(goal.clone(), Goal::with_deadline),
             &answer,
-            Some(&names),
+            &names,
         )
     })?;
     output.write(result, || {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::batch::without_machines;
+use super::without_machines;
 use crate::conditions::Contention;
 use crate::model::{Error, ErrorKind, Goal, Machine, Planner, Plans, Platform, Policy, Problem, Run, Sharing};
 use crate::simulation::Simulation;
@@ -12,11 +12,11 @@ type Make = dyn Fn() -> Result<Box<dyn Policy>, Error> + Send + Sync;
 /// A planner whose plan is what a policy does, with an ideal network and nothing random. It does not aim at the goal.
 ///
 /// No plan gives a machine more than it has cores for, so the policy finds no machine that shares its time.
-pub struct Simulated {
+pub struct PolicyAsPlanner {
     make: Box<Make>,
 }
 
-impl Simulated {
+impl PolicyAsPlanner {
     /// Takes the function that makes a fresh policy for each problem.
     pub fn new(make: impl Fn() -> Result<Box<dyn Policy>, Error> + Send + Sync + 'static) -> Self {
         Self { make: Box::new(make) }
@@ -36,24 +36,24 @@ fn sharing_space(platform: &Platform) -> Option<Platform> {
     Some(offers.map(|offer| offer.clone().with_machine(changed(offer.machine()))).fold(fixed, Platform::with_offer))
 }
 
-impl Planner for Simulated {
+impl Planner for PolicyAsPlanner {
     fn plan(&self, problem: &Problem, _: &Goal, run: &mut Run) -> Result<Plans, Error> {
         problem.ensure_runnable()?;
         let changed =
             sharing_space(problem.platform()).map(|platform| Problem::new(problem.workload().clone(), platform));
         let changed = changed.transpose()?;
         let simulation = Simulation::new(changed.as_ref().unwrap_or(problem));
-        let report = simulation.with_network(Contention::Ideal).with_seed(run.seed()).run(&mut *(self.make)()?)?;
+        let execution = simulation.with_network(Contention::Ideal).with_seed(run.seed()).run(&mut *(self.make)()?)?;
         run.count(1);
-        match report.cut_short() {
+        match execution.cut_short() {
             Some(reason) => Err(Error::new(ErrorKind::Unsupported, format!("the policy gives no plan: {reason}"))),
-            None => Ok(report.into_schedule().into()),
+            None => Ok(execution.into_schedule().into()),
         }
     }
 }
 
-impl fmt::Debug for Simulated {
+impl fmt::Debug for PolicyAsPlanner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Simulated").finish_non_exhaustive()
+        f.debug_struct("PolicyAsPlanner").finish_non_exhaustive()
     }
 }

@@ -1,23 +1,17 @@
 //! A cluster's waiting tasks as a problem of their own, whose time 0 is now.
 
+use super::without_machines;
 use crate::model::{
-    Cluster, Error, KindId, Machine, MachineId, MachineState, Money, Offer, Platform, Problem, Seconds, Sharing, Site,
-    Task, TaskId, TaskState,
+    Cluster, Error, KindId, Machine, MachineId, MachineState, Money, Offer, Platform, Problem, Seconds, Sharing, Task,
+    TaskId, TaskState,
 };
 
 /// The machines that a cluster has, and the offers that it can still lease.
 #[derive(Debug)]
-pub(crate) struct Fleet {
+pub(super) struct Fleet {
     /// The machines of the batch's problem, in order, and then its offers.
-    pub(crate) machines: Vec<MachineId>,
-    pub(crate) offers: Vec<KindId>,
-}
-
-/// A platform with the network, links and QoS directions of another, and these sites.
-pub(crate) fn without_machines<'a>(platform: &Platform, sites: impl Iterator<Item = &'a Site>) -> Platform {
-    let bare = sites.cloned().fold(Platform::new().with_network(*platform.network()), Platform::with_site);
-    let linked = platform.links().iter().cloned().fold(bare, Platform::with_link);
-    platform.lower_is_better().fold(linked, Platform::with_lower_is_better)
+    pub(super) machines: Vec<MachineId>,
+    pub(super) offers: Vec<KindId>,
 }
 
 fn machine_name(machine: MachineId) -> String {
@@ -29,7 +23,7 @@ fn offer_name(kind: KindId) -> String {
 }
 
 impl Fleet {
-    pub(crate) fn new(cluster: &Cluster) -> Self {
+    pub(super) fn new(cluster: &Cluster) -> Self {
         Self {
             machines: cluster.machines().collect(),
             offers: cluster.kinds().filter(|&kind| cluster.may_lease(kind)).collect(),
@@ -37,12 +31,12 @@ impl Fleet {
     }
 
     /// Whether any of it may run a task.
-    pub(crate) fn admits(&self, cluster: &Cluster, task: TaskId) -> bool {
+    pub(super) fn admits(&self, cluster: &Cluster, task: TaskId) -> bool {
         self.machines.iter().any(|&machine| cluster.estimate(task, machine).is_some())
             || self.offers.iter().any(|&kind| cluster.estimate_on(task, kind).is_some())
     }
 
-    pub(crate) fn problem(&self, cluster: &Cluster, tasks: &[TaskId]) -> Result<Problem, Error> {
+    pub(super) fn problem(&self, cluster: &Cluster, tasks: &[TaskId]) -> Result<Problem, Error> {
         let sites = cluster.sites().map(|site| cluster.site(site)).filter(|site| !site.name().is_empty());
         let bare = without_machines(cluster.platform(), sites);
         let fixed = self.machines.iter().map(|&machine| occupied(cluster, machine)).fold(bare, Platform::with_machine);

@@ -3,20 +3,37 @@
 use crate::model::{MachineId, Seconds, TaskId};
 
 /// One thing that happened in a run.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Record {
-    /// When.
-    pub time: Seconds,
-    /// What.
-    pub change: Change,
-    /// The task, by its place in the problem.
-    pub task: Option<TaskId>,
-    /// The machine, by its place in the run's schedule.
-    pub machine: Option<MachineId>,
+#[derive(Clone, Debug, PartialEq)]
+pub struct LogEntry {
+    pub(crate) time: Seconds,
+    pub(crate) change: Change,
+    pub(crate) task: Option<TaskId>,
+    pub(crate) machine: Option<MachineId>,
 }
 
-/// The kind of a [`Record`].
+impl LogEntry {
+    /// When.
+    pub fn time(&self) -> Seconds {
+        self.time
+    }
+
+    /// What.
+    pub fn change(&self) -> Change {
+        self.change
+    }
+
+    /// The task, by its place in the problem.
+    pub fn task(&self) -> Option<TaskId> {
+        self.task
+    }
+
+    /// The machine, by its place in the run's schedule.
+    pub fn machine(&self) -> Option<MachineId> {
+        self.machine
+    }
+}
+
+/// What a [`LogEntry`] tells of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Change {
@@ -72,4 +89,4 @@ impl Change {
     }
 }
 
-pub(crate) type Observer<'a> = dyn FnMut(&Record) + 'a;
+pub(crate) type Observer<'a> = dyn FnMut(&LogEntry) + 'a;

@@ -7,7 +7,7 @@ use crate::model::{Error, Metrics, Problem, Schedule, Seconds, TaskId, Violation
 
 /// What happened in one run.
 #[derive(Clone, Debug)]
-pub struct Report {
+pub struct Execution {
     pub(crate) schedule: Schedule,
     pub(crate) metrics: Metrics,
     pub(crate) cut: Option<String>,
@@ -19,7 +19,7 @@ pub struct Report {
     pub(crate) from_storage: Vec<TaskId>,
 }
 
-impl Report {
+impl Execution {
     /// The schedule as it happened, with the last attempt of each task.
     pub fn schedule(&self) -> &Schedule {
         &self.schedule

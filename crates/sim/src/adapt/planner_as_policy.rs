@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::batch::Fleet;
+use super::batch::Fleet;
 use crate::model::{
     Cancel, Error, Event, Goal, MachineId, Outcome, Planner, Policy, Problem, Run, Schedule, TaskId, Turn,
 };
@@ -12,7 +12,7 @@ use crate::model::{
 /// It plans whenever a machine has an empty queue or one can be leased, around the work that each machine already has.
 /// Each task then joins the queue of its planned machine. An idle lease is kept for the time that is already paid for.
 /// The planner sees only tasks that are ready, so it cannot look ahead in a workflow.
-pub struct Batched {
+pub struct PlannerAsPolicy {
     planner: Box<dyn Planner>,
     goal: Goal,
     size: usize,
@@ -20,7 +20,7 @@ pub struct Batched {
     cancel: Cancel,
 }
 
-impl Batched {
+impl PlannerAsPolicy {
     /// Plans up to 512 tasks at a time, for the least makespan.
     pub fn new(planner: Box<dyn Planner>) -> Self {
         Self { planner, goal: Goal::default(), size: 512, evaluations: None, cancel: Cancel::new() }
@@ -108,7 +108,7 @@ fn follow(plan: &Schedule, fleet: &Fleet, tasks: &[TaskId], turn: &mut Turn<'_>)
     }
 }
 
-impl Policy for Batched {
+impl Policy for PlannerAsPolicy {
     fn react(&mut self, event: &Event, turn: &mut Turn<'_>) {
         match *event {
             Event::Settled => while self.plan_batch(turn) {},
@@ -125,8 +125,8 @@ impl Policy for Batched {
     }
 }
 
-impl fmt::Debug for Batched {
+impl fmt::Debug for PlannerAsPolicy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Batched").field("goal", &self.goal).field("size", &self.size).finish_non_exhaustive()
+        f.debug_struct("PlannerAsPolicy").field("goal", &self.goal).field("size", &self.size).finish_non_exhaustive()
     }
 }
