@@ -1,6 +1,13 @@
 //! Constructive scheduling rules for Stratiform: HEFT, Min-min and their relatives.
 //!
-//! Each is a [`Planner`] that gives a valid schedule for bags of tasks and for workflows, on fixed and leased machines.
+//! | Trait | By type | By name |
+//! |---|---|---|
+//! | [`Planner`](model::Planner) | here, such as [`Heft`] | [`planners`] |
+//! | [`Policy`](model::Policy) | [`online`], which shows one inside a service | [`policies`] |
+//! | [`Placer`](model::Placer) | [`place`] | [`placers`] |
+//!
+//! None does I/O, reads a clock or starts a thread. Each planner gives a valid schedule for bags of tasks and for
+//! workflows, on fixed and leased machines:
 //!
 //! ```
 //! use stratiform_heuristics::{Heft, model::*};
@@ -21,13 +28,17 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! Parameters are set by the names on a planner's [card](model::Catalogued::CARD):
+//! Each type has a `Default`, and takes the parameters on its [card](model::Catalogued::CARD) as they would be typed:
 //!
 //! ```
-//! use stratiform_heuristics::{Sufferage, model::Catalogued};
+//! use stratiform_heuristics::{Sufferage, model::*, planners};
 //!
-//! assert!(Sufferage::with(&[("variant", "pass")]).is_ok());
+//! let by_type = Sufferage::with(&[("variant", "pass")])?;
 //! assert!(Sufferage::with(&[("variant", "fast")]).is_err());
+//!
+//! let entry = planners().into_iter().find(|entry| entry.card().name == "sufferage").unwrap();
+//! let by_name: Box<dyn Planner> = entry.build(&[("variant", "pass")])?;
+//! # Ok::<(), Error>(())
 //! ```
 
 mod batch;
@@ -43,47 +54,14 @@ mod multi_cloud;
 pub mod online;
 pub mod place;
 mod provisioning;
+mod tables;
 
 pub use batch::{MaxMin, MinMin, Sufferage};
 pub use federated::{Fdmr, FedScd, QosWeight};
 pub use hybrid::{Hcoc, HcocDeflated};
 pub use immediate::{Mct, Met, Olb, Random, RoundRobin, Wrr};
 pub use list::{Cpop, Heft, HeftDubey, Peft, Ptct};
-use model::{Algorithm, Planner};
 pub use multi_cloud::{Cmaxmtps, Cmmtps, Cmoheft, Ctps, Moheft, TransferAware};
-pub use online::policies;
-pub use place::placers;
 pub use provisioning::Rps;
 pub use stratiform_model as model;
-
-/// Every planner of this crate, family by family.
-pub fn planners() -> Vec<Algorithm<dyn Planner>> {
-    vec![
-        Algorithm::planner::<Olb>(),
-        Algorithm::planner::<Met>(),
-        Algorithm::planner::<Mct>(),
-        Algorithm::planner::<RoundRobin>(),
-        Algorithm::planner::<Wrr>(),
-        Algorithm::planner::<Random>(),
-        Algorithm::planner::<MinMin>(),
-        Algorithm::planner::<MaxMin>(),
-        Algorithm::planner::<Sufferage>(),
-        Algorithm::planner::<Heft>(),
-        Algorithm::planner::<HeftDubey>(),
-        Algorithm::planner::<Cpop>(),
-        Algorithm::planner::<Peft>(),
-        Algorithm::planner::<Ptct>(),
-        Algorithm::planner::<QosWeight>(),
-        Algorithm::planner::<Fdmr>(),
-        Algorithm::planner::<FedScd>(),
-        Algorithm::planner::<Hcoc>(),
-        Algorithm::planner::<HcocDeflated>(),
-        Algorithm::planner::<TransferAware>(),
-        Algorithm::planner::<Moheft>(),
-        Algorithm::planner::<Cmoheft>(),
-        Algorithm::planner::<Ctps>(),
-        Algorithm::planner::<Cmmtps>(),
-        Algorithm::planner::<Cmaxmtps>(),
-        Algorithm::planner::<Rps>(),
-    ]
-}
+pub use tables::{placers, planners, policies};

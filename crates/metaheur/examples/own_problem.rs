@@ -2,7 +2,7 @@
 
 #![allow(clippy::print_stdout)]
 
-use stratiform_metaheur::model::{Error, Rng, Run};
+use stratiform_metaheur::model::{Error, Rng, Run, Score};
 use stratiform_metaheur::{Evaluation, Evaluator, Ga, Pso, RandomSearch, Sa, Search, Space};
 
 const REGIONS: usize = 4;
@@ -38,7 +38,7 @@ impl Evaluator for &Tables {
             latency += table.latency[region as usize] / self.0.len() as f64;
         }
         let overflow = used.iter().map(|used| (used / DISK_GB - 1.0).max(0.0)).sum();
-        Evaluation::new(overflow, latency)
+        Evaluation::new(Score::new(overflow, latency))
     }
 }
 
@@ -56,7 +56,7 @@ fn main() -> Result<(), Error> {
     ];
     for (name, search) in searches {
         let solutions = search.solve(&tables, &mut Run::new(0).with_evaluations(20_000))?;
-        match solutions.first().and_then(|best| best.score.feasible()) {
+        match solutions.best().and_then(|best| best.score().feasible()) {
             Some(latency) => println!("{name:14} {latency:.1} ms"),
             None => println!("{name:14} overfills a disk"),
         }

@@ -24,7 +24,7 @@ impl Catalogued for LateAcceptance {
 }
 
 impl Search for LateAcceptance {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         let mut genes = vec![0; driver.choices().len()];
         driver.draw(0, &mut genes, rng);
         let now = driver.stand_at(&genes)?;

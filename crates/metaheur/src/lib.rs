@@ -1,6 +1,13 @@
 //! Searches for Stratiform under one driver: GA, PSO, ACO, annealing and hybrids.
 //!
-//! Each search is a type that is a [`Planner`](model::Planner), and [`planners`] lists them all by name.
+//! | Trait | By type | By name |
+//! |---|---|---|
+//! | [`Planner`](model::Planner) | here, such as [`Ga`] | [`planners`] |
+//! | [`Policy`](model::Policy) | [`online`] | [`policies`] |
+//! | [`Placer`](model::Placer) | [`place`], and [`Driven`] for any search | [`placers`] |
+//! | [`Consolidator`](model::Consolidator) | [`consolidate`] | [`consolidators`] |
+//!
+//! Each type has a `Default`, and takes the parameters on its card through [`with`](model::Catalogued::with).
 //!
 //! ```
 //! use stratiform_metaheur::Ga;
@@ -22,11 +29,13 @@
 //!
 //! A search knows only a [`Space`], so [`Search::solve`] runs any of them on a problem of your own. A search of your
 //! own implements [`Search`] and [`Step`], gets its budget, threads and record-keeping from the [`Driver`], and
-//! becomes a planner through [`Driven`].
+//! becomes a planner through [`Driven`]. What a search knows of scheduling, such as the objectives of its paper and its
+//! seeds, counts only where it is itself the planner.
 
 mod auto;
 mod catalogue;
-mod consolidate;
+pub mod consolidate;
+mod driven;
 mod driver;
 pub mod online;
 mod operators;
@@ -34,7 +43,10 @@ pub mod place;
 mod planning;
 mod prelude;
 mod search;
+mod seeds;
+mod solution;
 mod space;
+mod tables;
 #[cfg(test)]
 mod testing;
 
@@ -47,19 +59,17 @@ mod physical;
 mod swarm;
 
 pub use auto::Auto;
-pub use catalogue::planners;
 pub use clouds::{GraspCcFed, MosPso, MrExact, SecureGa};
-pub use consolidate::{PreAntPolicy, consolidators};
+pub use driven::Driven;
 pub use driver::{Driver, Population};
 pub use emerging::{CoralReef, Icro, Mfo, Tga, WildHorse};
 pub use evolutionary::{De, Ga, Idea, Nsga2};
 pub use hybrid::{Iwholf, Memetic, MoCpso, Sapso};
 pub use local::{HillClimbing, RandomSearch, Tabu};
-pub use online::policies;
 pub use physical::{Gsa, Harmony, Sa};
-pub use place::placers;
-pub use planning::Driven;
-pub use search::{Search, Solution, Step, Stop};
+pub use search::{Search, Step, Stop};
+pub use solution::{Solution, Solutions};
 pub use space::{Change, Evaluation, Evaluator, Guide, Space};
 pub use stratiform_model as model;
 pub use swarm::{Abc, Aco, Bfo, BinaryPso, Cuckoo, Pso, PsoCogent};
+pub use tables::{consolidators, placers, planners, policies};

@@ -4,7 +4,8 @@ use crate::model::Score;
 
 /// A problem as a search sees it: a row of genes, each of which takes one of a number of choices.
 ///
-/// Only the first three methods are required. The rest make searches faster or better informed.
+/// Only the first three methods are required. The rest make searches faster or better informed. Each must give the same
+/// answer throughout a run.
 pub trait Space {
     /// The number of genes.
     fn genes(&self) -> usize;
@@ -25,7 +26,7 @@ pub trait Space {
         false
     }
 
-    /// Points to start from, ahead of random ones.
+    /// Points to start from, ahead of random ones. Each gives every gene one of its choices.
     fn starts(&self) -> &[Vec<u32>] {
         &[]
     }
@@ -67,7 +68,8 @@ pub trait Space {
 ///
 /// An evaluator *stands at* the point that it last evaluated in full, as changed by the moves made since.
 pub trait Evaluator: Send {
-    /// Scores a point and writes its objectives, where less is better. The result must depend on the genes alone.
+    /// Scores a point and writes its [objectives](Space::objectives), where less is better. The result must depend on the
+    /// genes alone.
     fn evaluate(&mut self, genes: &[u32], objectives: &mut [f64]) -> Evaluation;
 
     /// Scores `genes`, which differ by `changes` from where it stands, without going there.
@@ -94,34 +96,47 @@ pub trait Guide {
 }
 
 /// One gene's part in a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug)]
 pub struct Change {
-    /// The gene.
-    pub gene: usize,
-    /// Its choice before.
-    pub from: u32,
-    /// Its choice after.
-    pub to: u32,
+    pub(crate) gene: usize,
+    pub(crate) before: u32,
+    pub(crate) after: u32,
 }
 
-/// What a point is worth. Less is better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+impl Change {
+    /// The gene.
+    #[inline]
+    pub fn gene(&self) -> usize {
+        self.gene
+    }
+
+    /// Its choice before the move.
+    #[inline]
+    pub fn before(&self) -> u32 {
+        self.before
+    }
+
+    /// Its choice after the move.
+    #[inline]
+    pub fn after(&self) -> u32 {
+        self.after
+    }
+}
+
+/// What a point is worth. Less is better, and a score with a NaN in it is the worst.
+#[derive(Clone, Copy, Debug)]
 pub struct Evaluation {
-    /// What the answer is chosen by.
-    pub score: Score,
-    /// What the search steers by. It is the score unless set apart.
-    pub fitness: Score,
+    pub(crate) score: Score,
+    pub(crate) fitness: Score,
 }
 
 impl Evaluation {
     pub(crate) const WORST: Self = Self { score: Score::WORST, fitness: Score::WORST };
 
-    /// A point with this value that is `violation` outside the limits, or within them if that is 0.
+    /// A point with this score, which is also its fitness.
     #[inline]
-    pub fn new(violation: f64, value: f64) -> Self {
-        let score = ordered(Score::new(violation, value));
+    pub fn new(score: Score) -> Self {
+        let score = ordered(score);
         Self { score, fitness: score }
     }
 
@@ -130,6 +145,18 @@ impl Evaluation {
     #[must_use]
     pub fn with_fitness(self, fitness: Score) -> Self {
         Self { fitness: ordered(fitness), ..self }
+    }
+
+    /// What the answer is chosen by.
+    #[inline]
+    pub fn score(&self) -> Score {
+        self.score
+    }
+
+    /// What the search steers by.
+    #[inline]
+    pub fn fitness(&self) -> Score {
+        self.fitness
     }
 }
 

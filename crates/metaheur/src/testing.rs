@@ -90,7 +90,7 @@ impl Evaluator for &Probe {
         self.trace.lock().unwrap().push(genes.to_vec());
         let values = [(self.value)(genes), self.rival.map_or(0.0, |rival| rival(genes))];
         objectives.copy_from_slice(&values[..objectives.len()]);
-        Evaluation::new(0.0, values[0] + values[1])
+        Evaluation::new(Score::new(0.0, values[0] + values[1]))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Policies that decide as work arrives: queues, dispatch rules, rebalancers, tenant schedulers, QoS rules, and
 //! policies for several clouds.
 //!
-//! Each is a [`Policy`] that the simulator or a service drives through a [`Cluster`](crate::model::Cluster). Only
+//! Each is a [`Policy`](crate::model::Policy) that the simulator or a service drives through a [`Cluster`](crate::model::Cluster). Only
 //! [`Auto`] and those for several clouds lease to go faster. The others take the cheapest offer when no machine that they
 //! hold may run a task, and give back a lease that falls idle.
 //!
@@ -41,43 +41,6 @@ pub use qos::{Crsmq, FairShare, StrictTime};
 pub use queues::{BestFit, Easy, Fcfs, MultiCapacity, Sjf};
 pub use rebalancers::{HoneyBeeLb, Iwrr};
 pub use tenants::{Bra, Capacity, Fair, Qrea};
-
-use crate::model::{Algorithm, Policy};
-
-/// Every policy of this crate, family by family.
-pub fn policies() -> Vec<Algorithm<dyn Policy>> {
-    vec![
-        Algorithm::policy::<Auto>(),
-        Algorithm::policy::<Fcfs>(),
-        Algorithm::policy::<Easy>(),
-        Algorithm::policy::<Sjf>(),
-        Algorithm::policy::<BestFit>(),
-        Algorithm::policy::<MultiCapacity>(),
-        Algorithm::policy::<RoundRobin>(),
-        Algorithm::policy::<Wrr>(),
-        Algorithm::policy::<Olb>(),
-        Algorithm::policy::<Met>(),
-        Algorithm::policy::<Mct>(),
-        Algorithm::policy::<MinMin>(),
-        Algorithm::policy::<Iwrr>(),
-        Algorithm::policy::<HoneyBeeLb>(),
-        Algorithm::policy::<Bra>(),
-        Algorithm::policy::<Fair>(),
-        Algorithm::policy::<Capacity>(),
-        Algorithm::policy::<Qrea>(),
-        Algorithm::policy::<Crsmq>(),
-        Algorithm::policy::<StrictTime>(),
-        Algorithm::policy::<FairShare>(),
-        Algorithm::policy::<FedCentral>(),
-        Algorithm::policy::<FedP2p>(),
-        Algorithm::policy::<GwPilot>(),
-        Algorithm::policy::<CloudBurst>(),
-        Algorithm::policy::<Hiap>(),
-        Algorithm::policy::<Dss>(),
-        Algorithm::policy::<Rpts>(),
-        Algorithm::policy::<Elastic>(),
-    ]
-}
 
 /// A key that sorts as a number that is not negative does.
 #[inline]

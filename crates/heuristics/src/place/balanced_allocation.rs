@@ -1,10 +1,10 @@
-//! Each item goes on the node whose used shares then deviate least from each other.
+//! Balanced allocation.
 
 use super::{KUBERNETES, by_least, card, mean_left, rule};
 use crate::model::{Aim, Error, Fidelity, Packing, Placement, Placer, Run};
 
 rule!(
-    /// The placer `balanced-allocation`.
+    /// Each item goes on the node whose used shares then deviate least from each other.
     BalancedAllocation,
     card("balanced-allocation", "spreading", "Each item goes on the node whose used shares then deviate least from each other.")
         .with_source(Fidelity::Published, KUBERNETES)

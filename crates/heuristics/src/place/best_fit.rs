@@ -1,10 +1,10 @@
-//! Each item goes on the node where it leaves the least room, in amounts scaled by the largest node.
+//! Best fit.
 
 use super::{by_least, card, rule};
 use crate::model::{Aim, Error, Fidelity, Packing, Placement, Placer, Run};
 
 rule!(
-    /// The placer `best-fit`.
+    /// Each item goes on the node where it leaves the least room, in amounts scaled by the largest node.
     BestFit,
     card("best-fit", "packing", "Each item goes on the node where it leaves the least room, in amounts scaled by the largest node.")
         .with_source(Fidelity::Reconstructed, "Johnson, 1973, with the resources summed; for clouds, after the abstract of Shyam and Manvi, 2015, without its agents")

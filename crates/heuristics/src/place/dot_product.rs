@@ -1,11 +1,11 @@
-//! Fills one node at a time, always with the item that has the largest dot product with its free room.
+//! Dot product.
 
 use super::{alike, card, rule};
 use crate::model::internal::{Finder, Packer};
 use crate::model::{Aim, Error, Fidelity, Packing, Placement, Placer, Run};
 
 rule!(
-    /// The placer `dot-product`.
+    /// Fills one node at a time, always with the item that has the largest dot product with its free room.
     DotProduct,
     card("dot-product", "packing", "Fills one node at a time, always with the item that has the largest dot product with its free room.")
         .with_source(Fidelity::Published, "Panigrahy, Talwar, Uyeda and Wieder, Heuristics for Vector Bin Packing, 2011")

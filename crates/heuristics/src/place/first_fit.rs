@@ -1,11 +1,11 @@
-//! Each item, in input order, goes on the first node that it fits.
+//! First fit.
 
 use super::{card, in_turn, rule};
 use crate::model::internal::{Finder, Packer};
 use crate::model::{Aim, Error, Fidelity, Packing, Placement, Placer, Run};
 
 rule!(
-    /// The placer `first-fit`.
+    /// Each item, in input order, goes on the first node that it fits.
     FirstFit,
     card("first-fit", "packing", "Each item, in input order, goes on the first node that it fits.")
         .with_source(Fidelity::Published, "Folklore")

@@ -1,11 +1,11 @@
-//! First fit, with the items in falling order of their summed shares of the largest node.
+//! First fit decreasing.
 
 use super::{card, in_turn, rule};
 use crate::model::internal::{Finder, Packer};
 use crate::model::{Aim, Error, Fidelity, Packing, Placement, Placer, Run};
 
 rule!(
-    /// The placer `first-fit-decreasing`.
+    /// First fit, with the items in falling order of their summed shares of the largest node.
     FirstFitDecreasing,
     card("first-fit-decreasing", "packing", "First fit, with the items in falling order of their summed shares of the largest node.")
         .with_source(Fidelity::Published, "Johnson, 1973; for vectors, Panigrahy et al., 2011")

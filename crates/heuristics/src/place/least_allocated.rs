@@ -1,10 +1,10 @@
-//! Each item goes on the node with the highest mean free share once it is there.
+//! Least allocated.
 
 use super::{KUBERNETES, by_least, card, mean_left, rule};
 use crate::model::{Aim, Error, Fidelity, Packing, Placement, Placer, Run};
 
 rule!(
-    /// The placer `least-allocated`.
+    /// Each item goes on the node with the highest mean free share once it is there.
     LeastAllocated,
     card("least-allocated", "spreading", "Each item goes on the node with the highest mean free share once it is there.")
         .with_source(Fidelity::Published, KUBERNETES)

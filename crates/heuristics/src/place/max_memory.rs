@@ -1,10 +1,10 @@
-//! Each item goes on the node that it fits with the most free memory.
+//! Max memory.
 
 use super::{by_least, card, rule};
 use crate::model::{Aim, Error, Fidelity, Packing, Placement, Placer, Run};
 
 rule!(
-    /// The placer `max-memory`.
+    /// Each item goes on the node that it fits with the most free memory.
     MaxMemory,
     card("max-memory", "spreading", "Each item goes on the node that it fits with the most free memory.")
         .with_source(Fidelity::Reconstructed, "A baseline of the IAC paper")

@@ -27,24 +27,7 @@ pub use most_allocated::MostAllocated;
 pub use round_robin::RoundRobin;
 
 use crate::model::internal::{Finder, Packer};
-use crate::model::{Aim, Algorithm, Card, Error, Packing, Placement, Placer, Run};
-
-/// Every placer of this crate.
-pub fn placers() -> Vec<Algorithm<dyn Placer>> {
-    vec![
-        Algorithm::placer::<FirstFit>(),
-        Algorithm::placer::<FirstFitDecreasing>(),
-        Algorithm::placer::<BestFit>(),
-        Algorithm::placer::<DotProduct>(),
-        Algorithm::placer::<BinPacking>(),
-        Algorithm::placer::<Fgd>(),
-        Algorithm::placer::<RoundRobin>(),
-        Algorithm::placer::<MaxMemory>(),
-        Algorithm::placer::<LeastAllocated>(),
-        Algorithm::placer::<MostAllocated>(),
-        Algorithm::placer::<BalancedAllocation>(),
-    ]
-}
+use crate::model::{Aim, Card, Error, Packing, Placement, Run};
 
 const KUBERNETES: &str = "The scoring plugins of the Kubernetes scheduler, here over every node and resource";
 

@@ -1,10 +1,10 @@
-//! Each item goes on the node with the highest mean used share once it is there.
+//! Most allocated.
 
 use super::{KUBERNETES, by_least, card, mean_left, rule};
 use crate::model::{Aim, Error, Fidelity, Packing, Placement, Placer, Run};
 
 rule!(
-    /// The placer `most-allocated`.
+    /// Each item goes on the node with the highest mean used share once it is there.
     MostAllocated,
     card("most-allocated", "packing", "Each item goes on the node with the highest mean used share once it is there.")
         .with_source(Fidelity::Published, KUBERNETES)

@@ -1,11 +1,11 @@
-//! Each item goes on the next node that it fits, after the one that took the last.
+//! Round robin.
 
 use super::{card, in_turn, rule};
 use crate::model::internal::{Finder, Packer};
 use crate::model::{Aim, Error, Fidelity, Packing, Placement, Placer, Run};
 
 rule!(
-    /// The placer `round-robin`.
+    /// Each item goes on the next node that it fits, after the one that took the last.
     RoundRobin,
     card("round-robin", "spreading", "Each item goes on the next node that it fits, after the one that took the last.")
         .with_source(Fidelity::Published, "Folklore")

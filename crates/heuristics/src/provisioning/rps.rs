@@ -99,8 +99,8 @@ impl Planner for Rps {
 impl Rps {
     /// Sets the planner that knows the goal. It gets the run's budget, warm starts and observer.
     #[must_use]
-    pub fn with_inner(self, inner: impl Planner + 'static) -> Self {
-        Self { inner: Some(Arc::new(inner)), ..self }
+    pub fn with_inner(self, inner: Box<dyn Planner>) -> Self {
+        Self { inner: Some(inner.into()), ..self }
     }
 }
 
@@ -146,7 +146,7 @@ mod tests {
     }
 
     fn within(deadline: f64) -> Plans {
-        plans(&Rps::default().with_inner(Heft), &problem(), &Goal::default().with_deadline(Seconds(deadline)))
+        plans(&Rps::default().with_inner(Box::new(Heft)), &problem(), &Goal::default().with_deadline(Seconds(deadline)))
     }
 
     #[test]
@@ -174,6 +174,6 @@ mod tests {
     #[test]
     fn an_inner_plan_that_is_worse_than_round_robin_is_not_used() {
         let problem = graph(&[[1.0; 2]; 2], &[]);
-        assert_eq!(outcome(&Rps::default().with_inner(Met), &problem), (vec![0, 1], 1.0));
+        assert_eq!(outcome(&Rps::default().with_inner(Box::new(Met)), &problem), (vec![0, 1], 1.0));
     }
 }

@@ -5,13 +5,12 @@ mod dag;
 mod general;
 pub(crate) mod rounds;
 
-use std::fmt;
-
-use rounds::Rounds;
-use stratiform_model::{
+use crate::model::{
     Bag, Bound, Card, Catalogued, Error, Fidelity, Goal, Objective, Planner, Plans, Problem, Rules, Run, Schedule,
     ScheduleBuilder, Scorer, Settings,
 };
+use crate::seeds::Seeds;
+use rounds::Rounds;
 
 use crate::HillClimbing;
 use crate::planning::{self, Steering};
@@ -29,9 +28,9 @@ use crate::planning::{self, Steering};
 /// assert_eq!(plans.best().makespan(), Seconds(6.0));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Auto {
-    seeds: Vec<Box<dyn Planner>>,
+    seeds: Seeds<dyn Planner>,
 }
 
 /// The ways to search.
@@ -50,7 +49,7 @@ impl Auto {
     /// Adds planners to start from. The first two always run, and the others while there is time.
     #[must_use]
     pub fn with_seeds(mut self, seeds: impl IntoIterator<Item = Box<dyn Planner>>) -> Self {
-        self.seeds.extend(seeds);
+        self.seeds.add(seeds);
         self
     }
 
@@ -188,11 +187,5 @@ impl Catalogued for Auto {
 
     fn from_settings(_: &Settings) -> Self {
         Self::default()
-    }
-}
-
-impl fmt::Debug for Auto {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Auto").field("seeds", &self.seeds.len()).finish()
     }
 }

@@ -1,6 +1,6 @@
 //! Runs a few streams of one search side by side. They meet only between rounds, so threads change nothing.
 
-use stratiform_model::{Budget, Run, Score};
+use crate::model::{Budget, Run, Score};
 
 use crate::driver::Workers;
 

@@ -18,7 +18,7 @@ const SAMPLE: usize = 64;
 /// Chooses how many machines of each type to use, and schedules on that fleet by earliest finish.
 ///
 /// It searches over fleets, and so is a planner only. It ends after its restarts, even if budget is left.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct GraspCcFed {
     thrift: f64,
     candidates: f64,
@@ -58,7 +58,7 @@ impl Planner for GraspCcFed {
         run.start();
         let fleets = Fleets::new(problem, goal, self.thrift)?;
         let search = Grasp {
-            rules: *self,
+            rules: self.clone(),
             ranking: self.rank(problem, &fleets.kinds),
             left: self.restarts,
             known: BTreeMap::new(),
@@ -116,7 +116,7 @@ struct Grasp {
 }
 
 impl Search for Grasp {
-    fn start(&self, _: &mut Driver<'_>, _: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, _: &mut Driver<'_>, _: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         Ok(Box::new(self.clone()))
     }
 }
@@ -180,7 +180,7 @@ impl Grasp {
 
 impl Step for Grasp {
     fn step(&mut self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<(), Stop> {
-        self.left = self.left.checked_sub(1).ok_or(Stop)?;
+        self.left = self.left.checked_sub(1).ok_or_else(Stop::exhausted)?;
         let built = self.build(driver, rng)?;
         self.improve(built, driver)
     }

@@ -11,7 +11,7 @@ const ARCHIVE: Parameter = Parameter::integer("archive", 50, 1, 200, "Non-domina
 /// A swarm for makespan and cost under a least reliability, whose leaders are the non-dominated points found.
 ///
 /// It has no genes for the order of a task's sends, since planned transfers never slow each other.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct MosPso {
     pso: Pso,
     archive: usize,
@@ -40,8 +40,8 @@ impl Catalogued for MosPso {
 planner!(MosPso, Steering::by(&[Objective::Makespan, Objective::Cost]));
 
 impl Search for MosPso {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Followers::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Followers::new(self.clone(), driver, rng)?))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {

@@ -19,7 +19,7 @@ const NODES: u64 = 400_000;
 /// It finds the cheapest schedule in which no task waits longer than it must. That is the cheapest of all, and is
 /// claimed as a [proven bound](Plans::proven_bound), where waiting cannot save money: when nothing is leased and every
 /// machine that has a price runs one task at a time. Each node counts as an evaluation.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct MrExact {
     tasks: usize,
     mappings: f64,

@@ -21,7 +21,7 @@ const EPOCH: usize = 10;
 ///
 /// A task's [security demand](crate::model::TrustDemand::security) is its required level, and its machine's security
 /// is the level offered. The cap comes before the goal's limits, and a warm start that breaks it does not stand.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct SecureGa {
     ga: Ga,
     risk: RiskCap,
@@ -83,8 +83,8 @@ impl Planner for SecureGa {
 }
 
 impl Search for SecureGa {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Archipelago::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Archipelago::new(self.clone(), driver, rng)?))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {
@@ -99,7 +99,8 @@ struct Archipelago {
 
 impl Archipelago {
     fn new(secure: SecureGa, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Self, Stop> {
-        let islands = (0..secure.islands).map(|_| Lineage::new(secure.ga, driver, rng)).collect::<Result<_, _>>()?;
+        let islands =
+            (0..secure.islands).map(|_| Lineage::new(secure.ga.clone(), driver, rng)).collect::<Result<_, _>>()?;
         Ok(Self { islands, migrants: driver.blank(secure.islands)? })
     }
 

@@ -1,6 +1,6 @@
 //! The space that the ants search: for each VM that should move, one of some hosts, or none.
 
-use crate::model::{HostTurn, MachineId, VmId};
+use crate::model::{HostTurn, MachineId, Score, VmId};
 use crate::space::{Evaluation, Evaluator, Guide, Space};
 
 /// The least cost of a choice for an ant, which divides by it.
@@ -79,7 +79,7 @@ impl Evaluator for Filling<'_> {
         self.restart();
         let rises = genes.iter().enumerate().filter_map(|(gene, &choice)| self.take(gene, choice));
         let (moved, power) = rises.fold((0, 0.0), |(moved, power), rise| (moved + 1, power + rise));
-        Evaluation::new((genes.len() - moved) as f64, power)
+        Evaluation::new(Score::new((genes.len() - moved) as f64, power))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::fractal::forecast;
 use super::moves::Moves;
 use crate::Aco;
+use crate::catalogue::defaults;
 use crate::model::{
     Card, Catalogued, Consolidator, Fidelity, HostTurn, MachineId, Parameter, Rng, Run, Settings, VmId,
 };
@@ -49,6 +50,8 @@ impl Catalogued for PreAntPolicy {
     }
 }
 
+defaults!(PreAntPolicy);
+
 impl PreAntPolicy {
     /// The hosts to keep on, and the others that are: the fullest are kept, then the most efficient that sleep.
     fn choose(&self, turn: &HostTurn<'_>, expected: f64) -> [Vec<MachineId>; 2] {
@@ -87,8 +90,8 @@ impl PreAntPolicy {
         hosts.truncate(CANDIDATES);
         let space = Moves { turn, vms, hosts: &hosts, fill };
         let mut run = Run::new(rng.bits()).with_evaluations(self.ants);
-        let found = Aco::from_settings(&Settings::default()).solve(&space, &mut run).unwrap_or_default();
-        for (vm, host) in found.first().map(|best| space.decode(&best.genes)).unwrap_or_default() {
+        let found = Aco::default().solve(&space, &mut run).ok();
+        for (vm, host) in found.and_then(|found| Some(space.decode(found.best()?.genes()))).unwrap_or_default() {
             _ = turn.lift(vm) && turn.put(vm, host);
         }
     }
@@ -155,7 +158,7 @@ mod tests {
         let hosting = Hosting::default().with_vm(Machine::new("vm").with_count(10));
         let centre =
             DataCentre::new(Platform::new().with_machine(host).with_hosting(hosting), Regime::Physical).unwrap();
-        let mut policy = PreAntPolicy::with(&[]).unwrap();
+        let mut policy = PreAntPolicy::default();
         let mut hosts = Hosts::deploy(&centre, &mut policy, 0).unwrap();
         let turn = |(at, total): (usize, &f64)| {
             centre.vms().for_each(|vm| hosts.observe(vm, total / 10.0));

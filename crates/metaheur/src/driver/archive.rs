@@ -2,7 +2,7 @@
 
 use crate::model::Score;
 use crate::model::internal::crowding;
-use crate::search::Solution;
+use crate::solution::Solution;
 
 /// The non-dominated points among those with the least violation seen. The most crowded go when it is full.
 #[derive(Debug)]

@@ -3,7 +3,8 @@
 use super::archive::Archive;
 use crate::model::internal::dominates;
 use crate::model::{Budget, Run, Score};
-use crate::search::{Solution, Stop};
+use crate::search::Stop;
+use crate::solution::Solution;
 use crate::space::Evaluation;
 
 /// The most points of a front.

@@ -14,7 +14,8 @@ use walk::Walk;
 pub(crate) use workers::Workers;
 
 use crate::model::{Error, ErrorKind, Rng, Run, Score};
-use crate::search::{Search, Solution, Stop};
+use crate::search::{Search, Stop};
+use crate::solution::Solution;
 use crate::space::{Evaluation, Evaluator, Guide, Space};
 
 /// The work that the default budget stands for.

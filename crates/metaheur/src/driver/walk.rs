@@ -26,8 +26,8 @@ impl<'a> Walk<'a> {
     #[inline]
     fn apply(&mut self, choices: &[(usize, u32)]) {
         self.changes.clear();
-        for &(gene, to) in choices {
-            self.changes.push(Change { gene, from: std::mem::replace(&mut self.genes[gene], to), to });
+        for &(gene, after) in choices {
+            self.changes.push(Change { gene, before: std::mem::replace(&mut self.genes[gene], after), after });
         }
     }
 
@@ -87,11 +87,13 @@ impl Driver<'_> {
             walk.follows_best = true;
             walk.note_changes();
         }
-        walk.changes.iter().rev().for_each(|change| walk.genes[change.gene] = change.from);
+        walk.changes.iter().rev().for_each(|change| walk.genes[change.gene] = change.before);
         Ok(evaluation.fitness)
     }
 
     /// Goes to the point that a move leads to. That is no evaluation.
+    ///
+    /// Call [`stand_at`](Self::stand_at) first.
     #[inline]
     pub fn make_move(&mut self, choices: &[(usize, u32)]) {
         self.walk.apply(choices);

@@ -13,7 +13,7 @@ const ATTEMPTS: Parameter = Parameter::integer("attempts", 3, 1, 1000, "Cells in
 pub(super) const PARAMETERS: &[Parameter] = &[POPULATION, VACANCY, SPAWNERS, BUDDERS, PREY, PREDATION, ATTEMPTS];
 
 /// Coral reefs optimisation: larvae fight for the cells of a reef, which `population` counts.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct CoralReef {
     cells: usize,
     vacancy: f64,
@@ -49,8 +49,8 @@ impl Catalogued for CoralReef {
 planner!(CoralReef);
 
 impl Search for CoralReef {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Reef::new(*self, Blind, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Reef::new(self.clone(), Blind, driver, rng)?))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {

@@ -6,7 +6,7 @@ use crate::operators::points::Draws;
 use crate::prelude::*;
 
 /// A coral reef whose pairs keep the best of three crossovers, and whose mutation relieves the busiest machine.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Icro(CoralReef);
 
 impl Catalogued for Icro {
@@ -28,8 +28,8 @@ impl Catalogued for Icro {
 planner!(Icro, Steering::by(&[Objective::Makespan, Objective::Cost]));
 
 impl Search for Icro {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Reef::new(self.0, LoadAware::default(), driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Reef::new(self.0.clone(), LoadAware::default(), driver, rng)?))
     }
 }
 

@@ -9,7 +9,7 @@ const POPULATION: Parameter = population(30, 1);
 const SPIRAL: Parameter = Parameter::real("spiral", 1.0, 0.0, 10.0, "How fast the logarithmic spiral widens (b)");
 
 /// Moth-flame optimisation: moths spiral round the best points found, of which ever fewer stay lit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Mfo {
     population: usize,
     spiral: f64,
@@ -32,8 +32,8 @@ impl Catalogued for Mfo {
 planner!(Mfo);
 
 impl Search for Mfo {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Night::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Night::new(self.clone(), driver, rng)?))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {

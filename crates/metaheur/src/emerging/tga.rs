@@ -12,7 +12,7 @@ const THETA: Parameter = Parameter::real("theta", 0.8, 0.01, 10.0, "What a tall 
 const LAMBDA: Parameter = share("lambda", 0.5, "Weight of a shaded tree's nearest neighbour against the next");
 
 /// The tree growth algorithm: the best trees grow, the next compete for light, and the rest are felled.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Tga {
     population: usize,
     tall: usize,
@@ -52,8 +52,8 @@ impl Catalogued for Tga {
 planner!(Tga);
 
 impl Search for Tga {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Forest::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Forest::new(self.clone(), driver, rng)?))
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) const MATING: Parameter =
     share("mating", 0.13, "Chance that a foal is replaced by the offspring of two other groups");
 
 /// The wild horse optimiser: foals graze round their group's stallion, and stallions round the best point.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct WildHorse {
     groups: usize,
     foals: usize,
@@ -41,8 +41,8 @@ impl Catalogued for WildHorse {
 planner!(WildHorse);
 
 impl Search for WildHorse {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Herd::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Herd::new(self.clone(), driver, rng)?))
     }
 }
 
@@ -117,7 +117,7 @@ impl Herd {
 
 impl Step for Herd {
     fn step(&mut self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<(), Stop> {
-        let (WildHorse { groups, foals, mating }, spent) = (self.rules, driver.spent() as f32);
+        let (WildHorse { groups, foals, mating }, spent) = (self.rules.clone(), driver.spent() as f32);
         for foal in 0..foals {
             let group = foal % groups;
             if rng.chance(mating) {

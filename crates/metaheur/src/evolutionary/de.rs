@@ -10,7 +10,7 @@ pub(super) const WEIGHT: Parameter =
 pub(super) const CROSSOVER: Parameter = share("crossover", 0.9, "Chance that a gene comes from the mutant (CR)");
 
 /// Differential evolution, in its first form: DE/rand/1/bin.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct De {
     population: usize,
     weight: f32,
@@ -38,8 +38,8 @@ impl Catalogued for De {
 planner!(De);
 
 impl Search for De {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Differences::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Differences::new(self.clone(), driver, rng)?))
     }
 }
 
@@ -53,7 +53,7 @@ pub(super) struct Differences {
 impl Differences {
     pub(super) fn new(de: De, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Self, Stop> {
         let trials = Points::blank(de.population, driver)?;
-        Ok(Self { de, members: Points::new(de.population, driver, rng)?, trials, draws: Draws::default() })
+        Ok(Self { members: Points::new(de.population, driver, rng)?, de, trials, draws: Draws::default() })
     }
 
     /// Writes a trial for each member.

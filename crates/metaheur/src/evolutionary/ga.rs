@@ -11,7 +11,7 @@ pub(crate) const ELITES: Parameter =
     Parameter::integer("elites", 1, 0, 10_000, "Fittest members that survive unchanged");
 
 /// A generational genetic algorithm with tournaments, one-point crossover, mutation and elitism.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Ga {
     pub(crate) population: usize,
     crossover: f64,
@@ -44,8 +44,8 @@ impl Catalogued for Ga {
 planner!(Ga);
 
 impl Search for Ga {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Lineage::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Lineage::new(self.clone(), driver, rng)?))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {
@@ -65,7 +65,7 @@ pub(crate) struct Lineage {
 impl Lineage {
     pub(crate) fn new(ga: Ga, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Self, Stop> {
         let (next, breeder) = (driver.blank(ga.population)?, Breeder::new(ga.crossover, ga.mutations, driver));
-        Ok(Self { ga, breeder, members: driver.populate(ga.population, rng)?, next, order: Vec::new() })
+        Ok(Self { members: driver.populate(ga.population, rng)?, ga, breeder, next, order: Vec::new() })
     }
 }
 

@@ -14,7 +14,7 @@ const ROWS: usize = 8;
 /// Differential evolution whose trials are recombined by designed experiments, for makespan and cost at once.
 ///
 /// The time and the price of fetching a task's input data count in both, as they do in every schedule.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Idea {
     de: De,
     experiments: usize,
@@ -43,8 +43,8 @@ impl Catalogued for Idea {
 planner!(Idea, Steering::by(&[Objective::Makespan, Objective::Cost]));
 
 impl Search for Idea {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Laboratory::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Laboratory::new(self.clone(), driver, rng)?))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {

@@ -8,7 +8,7 @@ const POPULATION: Parameter = population(100, 2);
 const CROSSOVER: Parameter = crossover(0.9);
 
 /// The non-dominated sorting genetic algorithm. With one objective it keeps the fitter half of parents and children.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Nsga2 {
     population: usize,
     crossover: f64,
@@ -41,7 +41,7 @@ impl Catalogued for Nsga2 {
 planner!(Nsga2);
 
 impl Search for Nsga2 {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         Ok(Box::new(self.fronts(driver, rng)?))
     }
 

@@ -5,7 +5,7 @@ use crate::operators::levy::{FLIGHT, Flights};
 use crate::prelude::*;
 
 /// The wild horse optimiser, with a Lévy flight for each stallion after each generation.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Iwholf {
     horses: WildHorse,
     flight: f64,
@@ -31,8 +31,11 @@ impl Catalogued for Iwholf {
 planner!(Iwholf, Steering::by(&[Objective::Makespan, Objective::Utilisation]));
 
 impl Search for Iwholf {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(FlyingHerd { herd: Herd::new(self.horses, driver, rng)?, flights: Flights::new(self.flight, rng) }))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(FlyingHerd {
+            herd: Herd::new(self.horses.clone(), driver, rng)?,
+            flights: Flights::new(self.flight, rng),
+        }))
     }
 }
 

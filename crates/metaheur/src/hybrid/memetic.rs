@@ -1,8 +1,5 @@
 //! The memetic algorithm: a genetic algorithm whose best members learn.
 
-use std::fmt;
-use std::sync::Arc;
-
 use crate::catalogue::defaults;
 use crate::evolutionary::ga::{CROSSOVER, ELITES, Ga, Lineage, POPULATION, TOURNAMENT};
 use crate::model::{Error, ErrorKind, Goal, Planner, Plans, Problem, Run, Schedule};
@@ -10,6 +7,7 @@ use crate::operators::genetic::MUTATIONS;
 use crate::operators::moves::Neighbours;
 use crate::planning::{list_schedule, plan};
 use crate::prelude::*;
+use crate::seeds::Seeds;
 
 const LEARNERS: Parameter =
     Parameter::integer("learners", 2, 0, 10_000, "Fittest members that local search improves in each generation");
@@ -21,12 +19,12 @@ const SEED_EVALUATIONS: u64 = 1000;
 /// A genetic algorithm that starts from heuristics' answers, and writes the gains of local search back into its genes.
 ///
 /// Its own seed is a list schedule by upward rank; [`with_seeds`](Self::with_seeds) gives it others instead.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Memetic {
     ga: Ga,
     learners: usize,
     depth: usize,
-    seeds: Option<Arc<[Box<dyn Planner>]>>,
+    seeds: Seeds<dyn Planner>,
 }
 
 impl Catalogued for Memetic {
@@ -43,7 +41,7 @@ impl Catalogued for Memetic {
             ga: Ga::from_settings(settings),
             learners: settings.integer(&LEARNERS),
             depth: settings.integer(&DEPTH),
-            seeds: None,
+            seeds: Seeds::default(),
         }
     }
 }
@@ -51,23 +49,24 @@ impl Catalogued for Memetic {
 defaults!(Memetic);
 
 impl Memetic {
-    /// Seeds the population with these planners' answers. Their evaluations count against the budget, and one that
-    /// does not support the problem is passed over.
+    /// Adds planners whose answers join the first population. Their evaluations count against the budget, and one
+    /// that does not support the problem is passed over.
     #[must_use]
-    pub fn with_seeds(self, planners: impl IntoIterator<Item = Box<dyn Planner>>) -> Self {
-        Self { seeds: Some(planners.into_iter().collect()), ..self }
+    pub fn with_seeds(mut self, seeds: impl IntoIterator<Item = Box<dyn Planner>>) -> Self {
+        self.seeds.add(seeds);
+        self
     }
 
     fn sow(&self, problem: &Problem, goal: &Goal, run: &mut Run) -> Result<Vec<Schedule>, Error> {
         let (budget, before) = (run.budget(u64::MAX), run.evaluations());
-        let Some(planners) = &self.seeds else {
+        if self.seeds.is_empty() {
             let seed = if budget.spent(0) < 1.0 { list_schedule(problem, &budget)? } else { None };
             run.count(u64::from(seed.is_some()));
             return Ok(seed.into_iter().collect());
-        };
-        let share = budget.evaluations().map_or(SEED_EVALUATIONS, |left| left / (2 * planners.len() as u64 + 1));
+        }
+        let share = budget.evaluations().map_or(SEED_EVALUATIONS, |left| left / (2 * self.seeds.len() as u64 + 1));
         let mut seeds = Vec::new();
-        for planner in planners.iter() {
+        for planner in self.seeds.iter() {
             if budget.spent(run.evaluations() - before) >= 1.0 {
                 break;
             }
@@ -92,24 +91,13 @@ impl Planner for Memetic {
 }
 
 impl Search for Memetic {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         Ok(Box::new(School::new(self, driver, rng)?))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {
         let (moves, children) = ((self.learners * self.depth) as f64 * space.genes() as f64, self.ga.population as f64);
         (moves * (space.move_nanos() + 30.0) + children * self.ga.nanos(space)) / (moves + children)
-    }
-}
-
-impl fmt::Debug for Memetic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { ga, learners, depth, .. } = self;
-        f.debug_struct("Memetic")
-            .field("ga", ga)
-            .field("learners", learners)
-            .field("depth", depth)
-            .finish_non_exhaustive()
     }
 }
 
@@ -126,7 +114,7 @@ impl School {
         Ok(Self {
             learners: memetic.learners,
             moves: memetic.depth.saturating_mul(driver.choices().len()),
-            lineage: Lineage::new(memetic.ga, driver, rng)?,
+            lineage: Lineage::new(memetic.ga.clone(), driver, rng)?,
             neighbours: Neighbours::new(driver),
             order: Vec::new(),
         })

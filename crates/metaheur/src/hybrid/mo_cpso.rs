@@ -7,7 +7,7 @@ use crate::swarm::cuckoo::{ABANDON, Cuckoo, Cuckoos};
 use crate::swarm::pso::{COGNITIVE, INERTIA, POPULATION, Pso, SOCIAL, Swarm};
 
 /// A swarm whose personal bests are the nests of a cuckoo search.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct MoCpso {
     pso: Pso,
     cuckoo: Cuckoo,
@@ -31,8 +31,8 @@ impl Catalogued for MoCpso {
 planner!(MoCpso, Steering { lateness: Lateness::Counted, ..Steering::by(&[Objective::Makespan, Objective::Cost]) });
 
 impl Search for MoCpso {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Flock::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Flock::new(self.clone(), driver, rng)?))
     }
 }
 

@@ -9,7 +9,7 @@ const COOLING: Parameter = share("cooling", 0.95, "What the temperature is multi
 const ACCEPTANCE: Parameter = share("acceptance", 0.8, "Chance at the start of keeping the mean worsening");
 
 /// A swarm in which a particle's move to a worse position is undone, ever more surely as it cools.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Sapso {
     pso: Pso,
     cooling: f64,
@@ -40,8 +40,8 @@ impl Catalogued for Sapso {
 planner!(Sapso);
 
 impl Search for Sapso {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Cooling::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Cooling::new(self.clone(), driver, rng)?))
     }
 }
 
@@ -56,7 +56,7 @@ struct Cooling {
 
 impl Cooling {
     fn new(sapso: Sapso, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Self, Stop> {
-        let swarm = Swarm::new(sapso.pso, driver, rng)?;
+        let swarm = Swarm::new(sapso.pso.clone(), driver, rng)?;
         Ok(Self { sapso, kept: swarm.particles.duplicate(driver)?, swarm, temperature: None })
     }
 }

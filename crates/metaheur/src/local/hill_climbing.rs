@@ -11,7 +11,7 @@ const VARIANT: Parameter = Parameter::choice(
 );
 
 /// Steepest descent over moves and swaps, restarted at random from each local optimum.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct HillClimbing {
     is_hasty: bool,
 }
@@ -34,7 +34,7 @@ impl Catalogued for HillClimbing {
 planner!(HillClimbing);
 
 impl Search for HillClimbing {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         Ok(Box::new(Climb {
             is_hasty: self.is_hasty,
             fitness: begin(driver, rng)?,

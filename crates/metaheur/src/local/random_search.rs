@@ -6,7 +6,7 @@ use crate::prelude::*;
 const BATCH: usize = 16;
 
 /// Draws points independently and uniformly. A search that cannot beat it has learnt nothing.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RandomSearch;
 
@@ -22,7 +22,7 @@ impl Catalogued for RandomSearch {
 planner!(RandomSearch);
 
 impl Search for RandomSearch {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         Ok(Box::new(Batch(driver.populate(BATCH.max(driver.space().starts().len()), rng)?)))
     }
 }

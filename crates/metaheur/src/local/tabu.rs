@@ -9,7 +9,7 @@ use crate::prelude::*;
 const TENURE: Parameter = Parameter::integer("tenure", 7, 0, 1000, "Steps for which a task may not go back");
 
 /// Tabu search: always the best move, uphill or not, unless it undoes a recent one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Tabu {
     tenure: usize,
 }
@@ -35,7 +35,7 @@ impl Catalogued for Tabu {
 planner!(Tabu);
 
 impl Search for Tabu {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         Ok(Box::new(Trail { record: begin(driver, rng)?, bans: vec![None; self.tenure].into() }))
     }
 

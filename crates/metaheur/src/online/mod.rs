@@ -10,27 +10,10 @@ pub use ants::{AntMeet, AntSystemSearch};
 pub use slots::{Pma, Ttsa};
 pub use two_choice_bfo::TwoChoiceBfo;
 
-use crate::model::{Algorithm, Policy};
-
-/// Every policy of this crate.
-pub fn policies() -> Vec<Algorithm<dyn Policy>> {
-    vec![
-        Algorithm::policy::<TwoChoiceBfo>(),
-        Algorithm::policy::<Ttsa>(),
-        Algorithm::policy::<Pma>(),
-        Algorithm::policy::<AntSystemSearch>(),
-        Algorithm::policy::<AntMeet>(),
-    ]
-}
-
 /// Makes a wrapper of a policy a policy itself, whose default has the defaults of its card.
 macro_rules! wrapper {
     ($name:ident) => {
-        impl Default for $name {
-            fn default() -> Self {
-                <Self as $crate::model::Catalogued>::from_settings(&$crate::model::Settings::default())
-            }
-        }
+        $crate::catalogue::defaults!($name);
 
         impl $crate::model::Policy for $name {
             fn react(&mut self, event: &$crate::model::Event, turn: &mut $crate::model::Turn<'_>) {

@@ -55,7 +55,8 @@ impl Remapping {
             backlogs[options[choice as usize].0] += options[choice as usize].1;
         }
         let squares = backlogs.iter().map(|backlog| backlog * backlog).sum();
-        Evaluation::new(0.0, backlogs.into_iter().fold(0.0, f64::max)).with_fitness(Score::new(0.0, squares))
+        let longest = backlogs.into_iter().fold(0.0, f64::max);
+        Evaluation::new(Score::new(0.0, longest)).with_fitness(Score::new(0.0, squares))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::hosts::{hosts, provide, release_idle};
 use super::remapping::Remapping;
+use crate::catalogue::defaults;
 use crate::model::{Event, MachineId, Policy, Run, Seconds, TaskState, Turn};
 use crate::prelude::*;
 use crate::{Bfo, HillClimbing};
@@ -52,11 +53,7 @@ impl Catalogued for TwoChoiceBfo {
     }
 }
 
-impl Default for TwoChoiceBfo {
-    fn default() -> Self {
-        Self::from_settings(&Settings::default())
-    }
-}
+defaults!(TwoChoiceBfo);
 
 impl Policy for TwoChoiceBfo {
     fn react(&mut self, event: &Event, turn: &mut Turn<'_>) {
@@ -99,7 +96,7 @@ impl TwoChoiceBfo {
         let searches: [&dyn Search; 2] = [&Bfo::default(), &HillClimbing::default()];
         for search in (0..ROUNDS).flat_map(|_| searches) {
             let mut run = Run::new(turn.rng().bits()).with_evaluations(self.evaluations.div_ceil(2 * ROUNDS));
-            let best = search.solve(&space, &mut run).ok().and_then(|found| found.into_iter().next());
+            let best = search.solve(&space, &mut run).ok().and_then(|found| found.best().cloned());
             if let Some(best) = best.filter(|best| best.score < space.value(&space.start[0]).score) {
                 space.start = [best.genes];
             }

@@ -13,7 +13,7 @@ const DECAY: Parameter = Parameter::real("decay", 20.0, 0.0, 50.0, "Gravity ends
 const LAST_PULLERS: f64 = 0.02;
 
 /// Gravitational search: agents attract each other with masses that grow with their fitness.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Gsa {
     population: usize,
     gravity: f64,
@@ -45,8 +45,8 @@ impl Catalogued for Gsa {
 planner!(Gsa);
 
 impl Search for Gsa {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Masses::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Masses::new(self.clone(), driver, rng)?))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {

@@ -9,7 +9,7 @@ const RECALL: Parameter = share("recall", 0.95, "Chance that a gene comes from m
 const PITCH: Parameter = share("pitch", 0.05, "Chance that a recalled gene moves to a neighbouring machine (PAR)");
 
 /// Harmony search: each new point draws every gene from a different member of a memory.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Harmony {
     population: usize,
     recall: f64,
@@ -36,7 +36,7 @@ impl Catalogued for Harmony {
 planner!(Harmony);
 
 impl Search for Harmony {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         Ok(Box::new(Band {
             memory: driver.populate(self.population, rng)?,
             new: driver.blank(1)?,

@@ -14,7 +14,7 @@ const SOUNDINGS: usize = 100;
 const SOUNDING_SHARE: f64 = 0.1;
 
 /// Simulated annealing: random moves and swaps, of which a worse one is accepted ever more rarely.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Sa {
     cooling: f64,
     acceptance: f64,
@@ -43,7 +43,7 @@ impl Catalogued for Sa {
 planner!(Sa);
 
 impl Search for Sa {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         let (fitness, neighbours) = (begin(driver, rng)?, Neighbours::new(driver));
         let mut thermometer = Thermometer::default();
         for _ in 0..SOUNDINGS {
@@ -52,7 +52,12 @@ impl Search for Sa {
                 break;
             }
         }
-        Ok(Box::new(Melt { sa: *self, neighbours, fitness, temperature: thermometer.temperature(self.acceptance) }))
+        Ok(Box::new(Melt {
+            sa: self.clone(),
+            neighbours,
+            fitness,
+            temperature: thermometer.temperature(self.acceptance),
+        }))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {

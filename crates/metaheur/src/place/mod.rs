@@ -1,4 +1,4 @@
-//! Searches that put items on nodes.
+//! Searches that put items on nodes. [`Driven`](crate::Driven) makes a placer of any other.
 
 mod aco;
 mod auto;
@@ -12,40 +12,9 @@ pub use aco::Aco;
 pub use auto::Auto;
 pub use iac::Iac;
 pub use sa_vne::SaVne;
-pub use space::Searched;
+pub(crate) use space::place;
 
-use crate::model::{Algorithm, Card, Placer};
-
-/// Every placer of this crate but [`Auto`], which wants seeds from elsewhere.
-pub fn placers() -> Vec<Algorithm<dyn Placer>> {
-    macro_rules! searched {
-        ($($search:ident),*) => { [$(Algorithm::placer::<Searched<crate::$search>>()),*] };
-    }
-    let own = [Algorithm::placer::<Iac>(), Algorithm::placer::<Aco>(), Algorithm::placer::<SaVne>()];
-    let general = searched!(
-        HillClimbing,
-        RandomSearch,
-        Tabu,
-        Gsa,
-        Harmony,
-        Sa,
-        De,
-        Ga,
-        Abc,
-        Bfo,
-        BinaryPso,
-        Cuckoo,
-        Pso,
-        CoralReef,
-        Icro,
-        Mfo,
-        Tga,
-        WildHorse,
-        Iwholf,
-        Sapso
-    );
-    own.into_iter().chain(general).collect()
-}
+use crate::model::Card;
 
 const fn card(name: &'static str, family: &'static str, summary: &'static str) -> Card {
     Card::new(name, family, summary).with_needs("nothing").with_package(env!("CARGO_PKG_NAME"))

@@ -1,30 +1,11 @@
 //! A packing as a [`Space`], so that every general search is a placer.
 
 use crate::model::internal::{Finder, Packer};
-use crate::model::{Aim, Card, Catalogued, Error, Packing, Placement, Placer, Run, Score, Settings};
+use crate::model::{Aim, Error, Packing, Placement, Run, Score};
 use crate::search::Search;
 use crate::space::{Evaluation, Evaluator, Space};
 
-/// Makes a [`Search`] a [`Placer`]. A gene is an item, and its choice the first node that it tries.
-#[derive(Clone, Debug, Default)]
-pub struct Searched<S>(S);
-
-impl<S: Search> Searched<S> {
-    /// Wraps a search.
-    pub fn new(search: S) -> Self {
-        Self(search)
-    }
-}
-
-impl<S: Search + Catalogued> Catalogued for Searched<S> {
-    const CARD: Card =
-        S::CARD.with_needs("nothing").with_complexity("O(n + m) to O(n m) an evaluation").with_example(&[]);
-
-    fn from_settings(settings: &Settings) -> Self {
-        Self(S::from_settings(settings))
-    }
-}
-
+/// A gene is an item, and its choice the first node that it tries.
 struct Nodes<'a> {
     /// Empty, but with the added nodes of a first answer.
     blank: Packer<'a>,
@@ -79,34 +60,28 @@ impl Space for Nodes<'_> {
 impl Evaluator for &Nodes<'_> {
     fn evaluate(&mut self, genes: &[u32], _: &mut [f64]) -> Evaluation {
         let packer = self.decode(genes);
-        let Score { violation, value, .. } = packer.score(self.aim);
-        let evaluation = Evaluation::new(violation, value);
+        let score = packer.score(self.aim);
+        let evaluation = Evaluation::new(score);
         if !matches!(self.aim, Aim::Nodes | Aim::Cost) {
             return evaluation;
         }
         // A count of nodes is flat, so steer towards uneven loads, from which a node is soon emptied.
         let unevenness = packer.imbalance() / packer.nodes().max(1) as f64;
-        evaluation.with_fitness(Score::new(violation, value * (1.0 - unevenness)))
+        evaluation.with_fitness(Score::new(score.violation, score.value * (1.0 - unevenness)))
     }
 }
 
-impl<S: Search> Placer for Searched<S> {
-    fn place(&self, packing: &Packing, aim: &Aim, run: &mut Run) -> Result<Placement, Error> {
-        packing.admit(aim)?;
-        run.start();
-        let start = packing.warm_start().map(|start| Packer::resume(packing, start));
-        let mut first = start.clone().unwrap_or_else(|| Packer::new(packing));
-        let items = first.items();
-        Finder::fill(&mut first, items, aim);
-        let genes = |start: &Packer<'_>| items.iter().map(|&item| start.home(item).unwrap_or(0) as u32).collect();
-        let mut space = Nodes { blank: first.clone(), aim, starts: start.iter().map(genes).collect() };
-        items.iter().for_each(|&item| space.blank.take(item));
-        let solutions = self.0.solve(&space, run)?;
-        let found = solutions
-            .iter()
-            .take(1)
-            .filter(|best| best.genes.len() == items.len())
-            .map(|best| space.decode(&best.genes));
-        Ok(start.into_iter().chain(found).min_by_key(|packer| packer.score(aim)).unwrap_or(first).finish())
-    }
+pub(crate) fn place(search: &dyn Search, packing: &Packing, aim: &Aim, run: &mut Run) -> Result<Placement, Error> {
+    packing.admit(aim)?;
+    run.start();
+    let start = packing.warm_start().map(|start| Packer::resume(packing, start));
+    let mut first = start.clone().unwrap_or_else(|| Packer::new(packing));
+    let items = first.items();
+    Finder::fill(&mut first, items, aim);
+    let genes = |start: &Packer<'_>| items.iter().map(|&item| start.home(item).unwrap_or(0) as u32).collect();
+    let mut space = Nodes { blank: first.clone(), aim, starts: start.iter().map(genes).collect() };
+    items.iter().for_each(|&item| space.blank.take(item));
+    let solutions = search.solve(&space, run)?;
+    let found = solutions.best().map(|best| space.decode(best.genes()));
+    Ok(start.into_iter().chain(found).min_by_key(|packer| packer.score(aim)).unwrap_or(first).finish())
 }

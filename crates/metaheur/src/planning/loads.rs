@@ -134,7 +134,7 @@ impl<'a> Loads<'a> {
         self.undo.clear();
         for change in changes {
             let ((from, less), (to, more)) =
-                (self.option(change.gene, change.from), self.option(change.gene, change.to));
+                (self.option(change.gene, change.before), self.option(change.gene, change.after));
             self.undo.extend([(from, self.loads[from]), (to, self.loads[to])]);
             self.loads[from] -= less;
             self.loads[to] += more;

@@ -16,35 +16,8 @@ use space::PlanningSpace;
 use steering::late_tasks;
 pub(crate) use steering::{Judge, Lateness, Steering};
 
-use crate::model::{Card, Catalogued, Error, ErrorKind, Goal, Planner, Plans, Problem, Run, Schedule, Settings, check};
+use crate::model::{Error, ErrorKind, Goal, Plans, Problem, Run, Schedule, check};
 use crate::search::Search;
-
-/// Any [`Search`] as a [`Planner`], with a gene for each task that chooses its machine.
-///
-/// Its schedules come from the builder, so the search's card may claim `Rules::BUILDER`.
-#[derive(Clone, Debug, Default)]
-pub struct Driven<S>(S);
-
-impl<S: Search> Driven<S> {
-    /// The planner that runs this search.
-    pub fn new(search: S) -> Self {
-        Self(search)
-    }
-}
-
-impl<S: Search> Planner for Driven<S> {
-    fn plan(&self, problem: &Problem, goal: &Goal, run: &mut Run) -> Result<Plans, Error> {
-        plan(&self.0, &Steering::default(), &[], problem, goal, run)
-    }
-}
-
-impl<S: Search + Catalogued> Catalogued for Driven<S> {
-    const CARD: Card = S::CARD;
-
-    fn from_settings(settings: &Settings) -> Self {
-        Self(S::from_settings(settings))
-    }
-}
 
 /// Searches from the run's warm starts and then `seeds`. These stand as answers too, since genes keep only their
 /// machines and not their order.

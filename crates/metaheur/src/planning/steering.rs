@@ -110,7 +110,7 @@ impl<'a> Judge<'a> {
         mut measure: impl FnMut(Objective) -> f64,
         objectives: &mut [f64],
     ) -> Evaluation {
-        let evaluation = Evaluation::new(score.violation, score.value);
+        let evaluation = Evaluation::new(score);
         if objectives.is_empty() && !self.is_steered {
             return evaluation;
         }

@@ -15,7 +15,7 @@ const LIMIT: Parameter = Parameter::integer(
 );
 
 /// The artificial bee colony: bees vary food sources one gene at a time, and scouts replace those that are exhausted.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Abc {
     population: usize,
     limit: usize,
@@ -38,7 +38,7 @@ impl Catalogued for Abc {
 planner!(Abc);
 
 impl Search for Abc {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         let sources = Points::new(self.population, driver, rng)?;
         let fitness = (0..self.population).map(|source| sources.fitness(source)).collect();
         let failures = vec![0; self.population];

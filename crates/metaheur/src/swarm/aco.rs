@@ -18,7 +18,7 @@ const TRACE: f64 = 1e-150;
 const CHECK_EVERY: usize = 1 << 14;
 
 /// The Ant System: ants build mappings task by task, led by pheromone and by the space's [`Guide`](crate::Guide).
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Aco {
     population: usize,
     alpha: f64,
@@ -51,8 +51,8 @@ impl Catalogued for Aco {
 planner!(Aco);
 
 impl Search for Aco {
-    fn start(&self, driver: &mut Driver<'_>, _: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Colony::new(*self, driver)?))
+    fn start(&self, driver: &mut Driver<'_>, _: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Colony::new(self.clone(), driver)?))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {
@@ -88,8 +88,8 @@ impl Colony {
         let most = driver.choices().iter().max().map_or(0, |&most| most as usize);
         driver.reserve(driver.choices().len() + 1, most.saturating_mul(size_of::<f64>()))?;
         Ok(Self {
-            aco,
             ants: driver.blank(aco.population)?,
+            aco,
             pheromone: None,
             weights: vec![0.0; most],
             costs: Vec::new(),

@@ -11,7 +11,7 @@ const ROUNDS: Parameter = Parameter::integer("rounds", 5, 1, 10_000, "Tumbles in
 const DISPERSAL: Parameter = share("dispersal", 0.25, "Chance of being moved at random after reproduction (Ped)");
 
 /// Bacterial foraging: tumbles and swims, reproduction of the healthier half, and dispersal.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Bfo {
     population: usize,
     stride: f32,
@@ -47,8 +47,8 @@ impl Catalogued for Bfo {
 planner!(Bfo);
 
 impl Search for Bfo {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Culture::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Culture::new(self.clone(), driver, rng)?))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {

@@ -9,7 +9,7 @@ const TOP_SPEED: Parameter =
     Parameter::real("top-speed", 4.0, 0.0, 7.0, "Limit on a velocity, which keeps every bit in doubt");
 
 /// A swarm over a bit for each task and machine, in which a velocity is the log-odds that its bit is set.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct BinaryPso {
     population: usize,
     pull: f32,
@@ -43,7 +43,7 @@ fn bits(space: &dyn Space) -> usize {
 }
 
 impl Search for BinaryPso {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         let mut velocities = Rows::zeros(self.population, bits(driver.space()), driver)?;
         let (mut bests, particles) = (driver.blank(self.population)?, driver.populate(self.population, rng)?);
         let mut draws = Draws::default();
@@ -52,7 +52,7 @@ impl Search for BinaryPso {
             bests.copy_from(particle, &particles, particle);
             draws.scatter(velocities.row_mut(particle), rng);
         }
-        Ok(Box::new(Bits { pso: *self, particles, bests, velocities, odds: log_odds(), draws }))
+        Ok(Box::new(Bits { pso: self.clone(), particles, bests, velocities, odds: log_odds(), draws }))
     }
 
     fn nanos(&self, space: &dyn Space) -> f64 {

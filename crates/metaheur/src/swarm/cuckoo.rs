@@ -9,7 +9,7 @@ pub(crate) const ABANDON: Parameter =
     share("abandon", 0.3, "Share of the nests, the worst, that is redrawn each time (pa)");
 
 /// Cuckoo search: Lévy flights from each nest, and new nests in place of the worst.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Cuckoo {
     population: usize,
     flight: f64,
@@ -37,10 +37,10 @@ impl Catalogued for Cuckoo {
 planner!(Cuckoo);
 
 impl Search for Cuckoo {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         Ok(Box::new(Nests {
             nests: Points::new(self.population, driver, rng)?,
-            cuckoos: Cuckoos::new(*self, driver, rng)?,
+            cuckoos: Cuckoos::new(self.clone(), driver, rng)?,
         }))
     }
 }

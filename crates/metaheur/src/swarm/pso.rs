@@ -14,7 +14,7 @@ pub(crate) const SOCIAL: Parameter = Parameter::real("social", 1.494, 0.0, 10.0,
 const TOP_SPEED: f32 = 1.0;
 
 /// Particle swarm optimisation with an inertia weight and a global best.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Pso {
     population: usize,
     pub(crate) inertia: f32,
@@ -44,8 +44,8 @@ impl Catalogued for Pso {
 planner!(Pso);
 
 impl Search for Pso {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Swarm::new(*self, driver, rng)?))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Swarm::new(self.clone(), driver, rng)?))
     }
 }
 

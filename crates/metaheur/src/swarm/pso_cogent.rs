@@ -10,7 +10,7 @@ const LAST_INERTIA: Parameter = Parameter::real("last-inertia", 0.4, 0.0, 2.0, "
 /// A swarm with falling inertia that rejects any task that would miss its own deadline, and the tasks below it.
 ///
 /// A warm start in which a task is late is a point to start from, but never the answer.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct PsoCogent {
     pso: Pso,
     first_inertia: f64,
@@ -49,8 +49,8 @@ planner!(
 );
 
 impl Search for PsoCogent {
-    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step>, Stop> {
-        Ok(Box::new(Slowing { cogent: *self, swarm: Swarm::new(self.pso, driver, rng)? }))
+    fn start(&self, driver: &mut Driver<'_>, rng: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
+        Ok(Box::new(Slowing { cogent: self.clone(), swarm: Swarm::new(self.pso.clone(), driver, rng)? }))
     }
 }
 

@@ -13,11 +13,11 @@ struct Sum {
 struct Adder(f64);
 
 fn worth(genes: &[u32], sum: f64) -> Evaluation {
-    Evaluation::new(0.0, if genes.first() == Some(&3) { -f64::NAN } else { sum })
+    Evaluation::new(Score::new(0.0, if genes.first() == Some(&3) { -f64::NAN } else { sum }))
 }
 
 fn difference(changes: &[Change]) -> f64 {
-    changes.iter().map(|change| f64::from(change.to) - f64::from(change.from)).sum()
+    changes.iter().map(|change| f64::from(change.after()) - f64::from(change.before())).sum()
 }
 
 impl Space for Sum {
@@ -66,10 +66,15 @@ fn the_best_genes_are_in_range_and_worth_their_score_and_a_start_is_kept() {
         HillClimbing RandomSearch Tabu Gsa Harmony Sa De Ga Idea Nsga2 Abc Aco Bfo BinaryPso Cuckoo Pso PsoCogent
         CoralReef Icro Mfo Tga WildHorse Iwholf Memetic MoCpso Sapso MosPso SecureGa
     ) {
-        let best = search.solve(&cold, &mut Run::new(0).with_evaluations(3000)).unwrap().remove(0);
-        assert!(best.genes.iter().zip(&cold.choices).all(|(gene, count)| gene < count), "{name}");
-        assert_eq!(best.score, Score::new(0.0, f64::from(best.genes.iter().sum::<u32>())), "{name}");
-        assert_eq!(search.solve(&warm, &mut Run::new(0).with_evaluations(2)).unwrap()[0].genes, [0; 200], "{name}");
+        let found = search.solve(&cold, &mut Run::new(0).with_evaluations(3000)).unwrap();
+        let best = found.best().unwrap();
+        assert!(best.genes().iter().zip(&cold.choices).all(|(gene, count)| gene < count), "{name}");
+        assert_eq!(best.score(), Score::new(0.0, f64::from(best.genes().iter().sum::<u32>())), "{name}");
+        assert_eq!(
+            search.solve(&warm, &mut Run::new(0).with_evaluations(2)).unwrap().all()[0].genes(),
+            [0; 200],
+            "{name}"
+        );
     }
 }
 
@@ -90,7 +95,7 @@ fn a_space_that_makes_no_sense_is_refused() {
 fn a_space_of_one_point_takes_one_evaluation() {
     for choices in [vec![], vec![1, 1]] {
         let (space, mut run) = (Sum { choices, starts: Vec::new() }, Run::new(0));
-        assert_eq!((Sa::default().solve(&space, &mut run).unwrap().len(), run.evaluations()), (1, 1));
+        assert_eq!((Sa::default().solve(&space, &mut run).unwrap().all().len(), run.evaluations()), (1, 1));
     }
 }
 
@@ -98,7 +103,7 @@ fn a_space_of_one_point_takes_one_evaluation() {
 struct Deaf(usize);
 
 impl Search for Deaf {
-    fn start(&self, _: &mut Driver<'_>, _: &mut Rng) -> Result<Box<dyn Step>, Stop> {
+    fn start(&self, _: &mut Driver<'_>, _: &mut Rng) -> Result<Box<dyn Step + '_>, Stop> {
         Ok(Box::new(Self(self.0)))
     }
 }

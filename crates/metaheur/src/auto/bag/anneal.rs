@@ -1,6 +1,6 @@
 //! One stream of the annealing.
 
-use stratiform_model::{Bag, Rng, Score};
+use crate::model::{Bag, Rng, Score};
 
 use super::options::{Options, Shift};
 use crate::auto::rounds::{Noise, Pace, Stream, cooled, pick};

@@ -8,10 +8,10 @@ mod anneal;
 mod beam;
 mod options;
 
+use crate::model::internal::machine_weights;
+use crate::model::{Bag, Error, Problem, Schedule};
 use anneal::Annealer;
 use beam::Beam;
-use stratiform_model::internal::machine_weights;
-use stratiform_model::{Bag, Error, Problem, Schedule};
 
 use super::rounds::{Rounds, Stream};
 

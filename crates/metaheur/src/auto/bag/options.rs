@@ -1,6 +1,6 @@
 //! The few machines worth trying for each task, indexed so that a move finds its partner at once.
 
-use stratiform_model::{Bag, Rng};
+use crate::model::{Bag, Rng};
 
 use crate::auto::rounds::pick;
 

@@ -1,6 +1,6 @@
 //! One stream of the annealing, and its moves.
 
-use stratiform_model::{Error, Rng, Schedule, Score};
+use crate::model::{Error, Rng, Schedule, Score};
 
 use super::graph::Graph;
 use super::sequences::{Sequences, Splice, later};

@@ -1,6 +1,6 @@
 //! A workflow as flat arrays of bare numbers.
 
-use stratiform_model::{Neighbour, Problem, TaskId};
+use crate::model::{Neighbour, Problem, TaskId};
 
 /// The task at the other end of an edge, and the seconds that the edge takes between two machines.
 #[derive(Clone, Copy, Debug)]

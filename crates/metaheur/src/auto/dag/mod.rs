@@ -8,9 +8,9 @@ mod anneal;
 mod graph;
 mod sequences;
 
+use crate::model::{Error, Problem, Schedule};
 use anneal::Annealer;
 use graph::Graph;
-use stratiform_model::{Error, Problem, Schedule};
 
 use super::rounds::Rounds;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use stratiform_model::{Error, MachineId, Schedule, ScheduleBuilder, Target, TaskId};
+use crate::model::{Error, MachineId, Schedule, ScheduleBuilder, Target, TaskId};
 
 use super::graph::Graph;
 

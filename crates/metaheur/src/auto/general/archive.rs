@@ -1,7 +1,7 @@
 //! The non-dominated schedules found so far, when the goal is a front.
 
-use stratiform_model::internal::{crowding, dominates};
-use stratiform_model::{Rng, Schedule};
+use crate::model::internal::{crowding, dominates};
+use crate::model::{Rng, Schedule};
 
 use super::genome::Genome;
 

@@ -1,6 +1,6 @@
 //! Turning a genome into a schedule, with a greedy rule for the tasks that it leaves free.
 
-use stratiform_model::{Error, Fit, MachineId, Schedule, ScheduleBuilder, Seconds, Target, TaskId};
+use crate::model::{Error, Fit, MachineId, Schedule, ScheduleBuilder, Seconds, Target, TaskId};
 
 use super::genome::{Genome, Lane};
 use super::outlook::Outlook;

@@ -1,7 +1,7 @@
 //! A schedule as the choices that make it.
 
-use stratiform_model::internal::Partition;
-use stratiform_model::{KindId, Problem, Schedule, TaskId};
+use crate::model::internal::Partition;
+use crate::model::{KindId, Problem, Schedule, TaskId};
 
 use super::outlook::Outlook;
 

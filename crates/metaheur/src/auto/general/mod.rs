@@ -12,11 +12,11 @@ mod recipe;
 mod stream;
 mod tidy;
 
+use crate::model::internal::cheapest_partition;
+use crate::model::{Error, Goal, Objective, Plans, Problem, Schedule};
 use decoder::Decoder;
 use genome::Genome;
 use outlook::Outlook;
-use stratiform_model::internal::cheapest_partition;
-use stratiform_model::{Error, Goal, Objective, Plans, Problem, Schedule};
 use stream::Explorer;
 
 use super::rounds::Rounds;

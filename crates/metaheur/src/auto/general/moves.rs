@@ -1,6 +1,6 @@
 //! The neighbours of a genome.
 
-use stratiform_model::{KindId, MachineId, Rng, Schedule, Slot, TaskId};
+use crate::model::{KindId, MachineId, Rng, Schedule, Slot, TaskId};
 
 use super::genome::{FREE, Genome};
 use super::outlook::Outlook;

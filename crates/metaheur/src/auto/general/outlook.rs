@@ -1,6 +1,6 @@
 //! What is worked out once about a problem and a goal, for every stream to read.
 
-use stratiform_model::{Goal, KindId, Objective, Problem, Resource, TaskId};
+use crate::model::{Goal, KindId, Objective, Problem, Resource, TaskId};
 
 #[derive(Debug)]
 pub(super) struct Outlook<'a> {

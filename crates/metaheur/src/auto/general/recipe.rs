@@ -1,6 +1,6 @@
 //! A whole schedule in a few numbers: a fleet, a greedy rule and an order.
 
-use stratiform_model::{KindId, Rng};
+use crate::model::{KindId, Rng};
 
 use super::decoder::Rule;
 use super::genome::Genome;

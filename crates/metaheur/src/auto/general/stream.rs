@@ -1,6 +1,6 @@
 //! One stream: it tunes recipes, then anneals, and keeps the best that it sees by the user's goal.
 
-use stratiform_model::{Error, Objective, Plans, Rng, Schedule, Score, Scorer, Slot, TaskId};
+use crate::model::{Error, Objective, Plans, Rng, Schedule, Score, Scorer, Slot, TaskId};
 
 use super::archive::Archive;
 use super::decoder::{Decoder, Rule};

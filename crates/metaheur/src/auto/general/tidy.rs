@@ -1,6 +1,6 @@
 //! Trimming every lease at once: giving it back over long gaps, and taking the cheapest offer that holds its peak.
 
-use stratiform_model::{KindId, Resource, Schedule, Slot, TaskId};
+use crate::model::{KindId, Resource, Schedule, Slot, TaskId};
 
 use super::genome::Genome;
 use super::outlook::Outlook;

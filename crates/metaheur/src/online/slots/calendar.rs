@@ -1,6 +1,6 @@
 //! Waiting tasks, and the kinds of machine and time slots in which each could start, as a space to search.
 
-use crate::model::{Cluster, KindId, MachineState, Seconds, TaskId};
+use crate::model::{Cluster, KindId, MachineState, Score, Seconds, TaskId};
 use crate::space::{Evaluation, Evaluator, Space};
 
 /// A task is offered no more kinds of machine than this: the cheapest.
@@ -116,7 +116,7 @@ impl Calendar {
             // Of equal prices the earlier slot wins, so that nothing waits for no gain.
             price += choice.price + 1e-9 * choice.price.abs().max(1e-6) * choice.slot as f64;
         }
-        Evaluation::new(free.into_iter().map(|free| excess(-free)).sum(), price)
+        Evaluation::new(Score::new(free.into_iter().map(|free| excess(-free)).sum(), price))
     }
 }
 

@@ -143,7 +143,7 @@ impl Slotted {
         let calendar = Calendar::new(turn, tasks, horizon, self.earns);
         let mut run =
             Run::new(turn.rng().bits()).with_evaluations(self.evaluations.min(30 * (tasks.len() * tasks.len()) as u64));
-        let found = Sapso::default().solve(&calendar, &mut run).ok().and_then(|found| found.into_iter().next());
+        let found = Sapso::default().solve(&calendar, &mut run).ok().and_then(|found| found.best().cloned());
         let start = &calendar.starts()[0];
         let genes =
             found.as_ref().filter(|best| best.score < calendar.value(start).score).map_or(start, |best| &best.genes);

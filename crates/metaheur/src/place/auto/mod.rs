@@ -5,8 +5,6 @@ mod eject;
 mod overload;
 mod rebuild;
 
-use std::fmt;
-
 use balance::Balance;
 use overload::Overload;
 use rebuild::Rebuild;
@@ -14,18 +12,19 @@ use rebuild::Rebuild;
 use crate::auto::rounds::{Rounds, Stream};
 use crate::model::internal::{Finder, Packer};
 use crate::model::{Aim, Card, Catalogued, Error, Fidelity, Packing, Placement, Placer, Pool, Rng, Run, Settings};
+use crate::seeds::Seeds;
 
 /// Improves the best of first-fit decreasing and its seeds, by a search that suits the goal.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Auto {
-    seeds: Vec<Box<dyn Placer>>,
+    seeds: Seeds<dyn Placer>,
 }
 
 impl Auto {
     /// Adds placers whose answers it may start from.
     #[must_use]
     pub fn with_seeds(mut self, seeds: impl IntoIterator<Item = Box<dyn Placer>>) -> Self {
-        self.seeds.extend(seeds);
+        self.seeds.add(seeds);
         self
     }
 
@@ -42,7 +41,7 @@ impl Auto {
             }
         };
         packing.warm_start().into_iter().for_each(&mut consider);
-        for seed in &self.seeds {
+        for seed in self.seeds.iter() {
             if !rounds.is_interrupted() {
                 // A seed that refuses the packing is simply no seed.
                 seed.place(packing, aim, &mut rounds.run.aside()).iter().for_each(&mut consider);
@@ -131,11 +130,5 @@ impl Catalogued for Auto {
 
     fn from_settings(_: &Settings) -> Self {
         Self::default()
-    }
-}
-
-impl fmt::Debug for Auto {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Auto").field("seeds", &self.seeds.len()).finish()
     }
 }

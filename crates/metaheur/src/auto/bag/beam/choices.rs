@@ -1,6 +1,6 @@
 //! The tasks that are worth deciding for one target, in the order in which the beam decides them.
 
-use stratiform_model::{Bag, Rng};
+use crate::model::{Bag, Rng};
 
 /// The most machines for one task.
 pub(super) const MOST: usize = 4;

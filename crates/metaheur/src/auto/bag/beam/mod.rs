@@ -8,9 +8,9 @@ mod choices;
 mod descent;
 mod prospects;
 
+use crate::model::{Bag, Rng, Score};
 use choices::Choices;
 use descent::Descent;
-use stratiform_model::{Bag, Rng, Score};
 
 use crate::auto::rounds::{Pace, Stream};
 
@@ -151,8 +151,8 @@ impl Stream for Beam<'_> {
 
 #[cfg(test)]
 mod tests {
-    use stratiform_model::internal::machine_weights;
-    use stratiform_model::{Machine, Problem, Run, TimeMatrix, Workload};
+    use crate::model::internal::machine_weights;
+    use crate::model::{Machine, Problem, Run, TimeMatrix, Workload};
 
     use super::*;
     use crate::auto::rounds::Rounds;
