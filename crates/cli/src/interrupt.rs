@@ -4,6 +4,9 @@ use stratiform::model::Cancel;
 
 use crate::Exit;
 
+/// What the result of a search says if it was cut short.
+pub(crate) const NOTE: &str = "Interrupted: this is the best answer so far.";
+
 /// Takes Ctrl-C from now on. Until then it ends the process as usual, since there is no answer to keep.
 pub(crate) fn listen() -> Cancel {
     let cancel = Cancel::new();

@@ -3,8 +3,9 @@
 use std::io::{IsTerminal, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use stratiform::formats::internal::Output;
 pub(crate) use stratiform::formats::internal::printable;
-use stratiform::formats::{self, Diagnostic, Output};
+use stratiform::formats::{self, Diagnostic};
 use stratiform::model;
 
 /// Why a command cannot go on.
@@ -42,10 +43,10 @@ pub(crate) fn warn(warnings: &[Diagnostic]) {
 /// An error points at its place in the line. A warning only names it.
 fn show(level: Level<'_>, diagnostic: &Diagnostic) {
     let title = level.clone().primary_title(diagnostic.to_string());
-    render(match diagnostic.place().filter(|_| level == Level::ERROR) {
-        Some(place) => {
-            let line = Snippet::source(place.excerpt()).line_start(place.line());
-            title.element(line.annotation(AnnotationKind::Primary.span(place.span())))
+    render(match diagnostic.location().filter(|_| level == Level::ERROR) {
+        Some(at) => {
+            let line = Snippet::source(at.excerpt()).line_start(at.line());
+            title.element(line.annotation(AnnotationKind::Primary.span(at.span())))
         }
         None => Group::with_title(title),
     });

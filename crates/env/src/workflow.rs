@@ -5,7 +5,7 @@ use petgraph::algo::{has_path_connecting, toposort};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use crate::model::{Bytes, Error, ErrorKind, Seconds, Task, TaskId, TimeMatrix, Workload};
+use crate::model::{Bytes, Error, ErrorKind, Seconds, Task, TaskId, Tenant, TimeMatrix, Workload};
 
 /// Tasks and the edges between them, which never form a cycle.
 ///
@@ -22,7 +22,7 @@ use crate::model::{Bytes, Error, ErrorKind, Seconds, Task, TaskId, TimeMatrix, W
 /// assert!(workflow.connect(align, fetch, Bytes::ZERO).is_err());
 ///
 /// assert_eq!((workflow.depth(), workflow.width()), (2, 2));
-/// assert_eq!(workflow.critical_path(), (vec![fetch, align], Seconds(65.0)));
+/// assert_eq!((workflow.critical_path(), workflow.critical_time()), (vec![fetch, align], Seconds(65.0)));
 /// assert_eq!(Workload::from(workflow).edges().len(), 2);
 /// # Ok::<(), Error>(())
 /// ```
@@ -30,6 +30,7 @@ use crate::model::{Bytes, Error, ErrorKind, Seconds, Task, TaskId, TimeMatrix, W
 pub struct Workflow {
     graph: DiGraph<Task, Bytes>,
     matrix: Option<TimeMatrix>,
+    tenants: Vec<Tenant>,
     /// Whether some edge leads to a task that was added before its parent.
     has_back_edge: bool,
 }
@@ -40,6 +41,11 @@ fn node(task: TaskId) -> NodeIndex {
 
 fn id(node: NodeIndex) -> TaskId {
     TaskId::new(node.index())
+}
+
+/// The first of the tasks with the most time below them.
+fn longest(below: &[f64], tasks: impl Iterator<Item = NodeIndex>) -> Option<NodeIndex> {
+    tasks.max_by(|a, b| below[a.index()].total_cmp(&below[b.index()]).then(b.cmp(a)))
 }
 
 impl Workflow {
@@ -79,16 +85,6 @@ impl Workflow {
         self.graph.node_weight(node(task))
     }
 
-    /// The tasks, in the order they were added.
-    pub fn tasks(&self) -> impl ExactSizeIterator<Item = &Task> {
-        self.graph.raw_nodes().iter().map(|node| &node.weight)
-    }
-
-    /// The parent, child and data of each edge, in the order they were added.
-    pub fn edges(&self) -> impl ExactSizeIterator<Item = (TaskId, TaskId, Bytes)> {
-        self.graph.raw_edges().iter().map(|edge| (id(edge.source()), id(edge.target()), edge.weight))
-    }
-
     /// The tasks on the longest chain.
     pub fn depth(&self) -> usize {
         self.levels().into_iter().max().map_or(0, |last| last + 1)
@@ -101,21 +97,18 @@ impl Workflow {
         levels.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0)
     }
 
-    /// The chain with the most run time, and that time. Transfers are free.
+    /// The chain with the most run time. Transfers are free.
     ///
     /// A task counts with its run time at speed 1 or, if it has none, the least of its own run times.
-    pub fn critical_path(&self) -> (Vec<TaskId>, Seconds) {
-        let mut below = vec![0.0; self.graph.node_count()];
-        let longest = |below: &[f64], nodes: &mut dyn Iterator<Item = NodeIndex>| {
-            nodes.max_by(|a, b| below[a.index()].total_cmp(&below[b.index()]).then(b.cmp(a)))
-        };
-        for task in self.order().into_iter().rev() {
-            let next = longest(&below, &mut self.graph.neighbors(task));
-            below[task.index()] = self.runtime(task) + next.map_or(0.0, |child| below[child.index()]);
-        }
-        let first = longest(&below, &mut self.graph.externals(Incoming));
-        let path = std::iter::successors(first, |&task| longest(&below, &mut self.graph.neighbors(task)));
-        (path.map(id).collect(), Seconds(first.map_or(0.0, |task| below[task.index()])))
+    pub fn critical_path(&self) -> Vec<TaskId> {
+        let below = self.times_below();
+        let first = longest(&below, self.graph.externals(Incoming));
+        std::iter::successors(first, |&task| longest(&below, self.graph.neighbors(task))).map(id).collect()
+    }
+
+    /// The run time of the [critical path](Self::critical_path).
+    pub fn critical_time(&self) -> Seconds {
+        Seconds(self.times_below().into_iter().fold(0.0, f64::max))
     }
 
     /// Drops each edge without data whose order a longer chain already implies.
@@ -157,6 +150,16 @@ impl Workflow {
         levels
     }
 
+    /// By task, the run time of the longest chain that starts with it.
+    fn times_below(&self) -> Vec<f64> {
+        let mut below = vec![0.0; self.graph.node_count()];
+        for task in self.order().into_iter().rev() {
+            let next = longest(&below, self.graph.neighbors(task));
+            below[task.index()] = self.runtime(task) + next.map_or(0.0, |child| below[child.index()]);
+        }
+        below
+    }
+
     fn runtime(&self, node: NodeIndex) -> f64 {
         let task = &self.graph[node];
         let row = (0..).map_while(|machine| self.matrix.as_ref()?.get(node.index(), machine));
@@ -175,7 +178,7 @@ impl TryFrom<&Workload> for Workflow {
         workload.tasks().iter().for_each(|task| _ = graph.add_node(task.clone()));
         workload.edges().iter().for_each(|edge| _ = graph.add_edge(node(edge.parent), node(edge.child), edge.data));
         let has_back_edge = workload.edges().iter().any(|edge| edge.parent > edge.child);
-        Ok(Self { graph, matrix: workload.matrix().cloned(), has_back_edge })
+        Ok(Self { graph, matrix: workload.matrix().cloned(), tenants: workload.tenants().to_vec(), has_back_edge })
     }
 }
 
@@ -187,6 +190,6 @@ impl From<Workflow> for Workload {
         let mut workload = rows.map_tasks(|row| tasks.next().unwrap_or(row));
         tasks.for_each(|task| _ = workload.add(task));
         edges.iter().for_each(|edge| workload.link(id(edge.source()), id(edge.target()), edge.weight));
-        workload
+        workflow.tenants.into_iter().fold(workload, Self::with_tenant)
     }
 }

@@ -7,14 +7,14 @@ use crate::model;
 
 /// A spot in a text, with enough of its line to point at it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Location {
     pub(crate) line: usize,
     pub(crate) column: usize,
     pub(crate) excerpt: String,
     pub(crate) span: Range<usize>,
 }
 
-impl Place {
+impl Location {
     /// The line, counted from 1. In a spreadsheet it is the row.
     pub fn line(&self) -> usize {
         self.line
@@ -40,13 +40,13 @@ impl Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     file: Option<String>,
-    place: Option<Place>,
+    location: Option<Location>,
     message: String,
 }
 
 impl Diagnostic {
-    pub(crate) fn new(file: Option<&str>, place: Option<Place>, message: &str) -> Self {
-        Self { file: file.map(printable), place, message: printable(message) }
+    pub(crate) fn new(file: Option<&str>, location: Option<Location>, message: &str) -> Self {
+        Self { file: file.map(printable), location, message: printable(message) }
     }
 
     /// The name of the file, if it is about one.
@@ -55,8 +55,8 @@ impl Diagnostic {
     }
 
     /// The spot in the file, if it is about one.
-    pub fn place(&self) -> Option<&Place> {
-        self.place.as_ref()
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
     }
 
     /// The cause and, where there is one, the cure.
@@ -67,8 +67,8 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.file, &self.place) {
-            (Some(file), Some(place)) => write!(f, "{file}:{}:{}: ", place.line, place.column)?,
+        match (&self.file, &self.location) {
+            (Some(file), Some(at)) => write!(f, "{file}:{}:{}: ", at.line, at.column)?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, _) => {}
         }
@@ -77,7 +77,7 @@ impl fmt::Display for Diagnostic {
 }
 
 /// Why something could not be read or written. It prints one diagnostic a line.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", .diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))]
 pub struct Error {
     diagnostics: Vec<Diagnostic>,

@@ -43,6 +43,7 @@ impl Reader {
     /// These paths, with each folder replaced by the YAML and JSON files under it in the order of their names.
     ///
     /// Links to folders inside a folder are not followed, since they may loop.
+    #[doc(hidden)]
     pub fn manifests(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
         let (mut files, mut seen) = (Vec::new(), 0);
         for top in paths {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, choose, name_of};
 
-/// A format of workloads or platforms.
+/// A kind of file. It prints as, and parses from, the name that `--format` takes; `csv`, `tsv` and `xlsx` are `table`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -70,14 +70,10 @@ const NAMES: [(&str, Format); 18] = [
 ];
 
 impl Format {
-    /// The name of every format. `csv`, `tsv` and `xlsx` also parse, as `table`.
+    /// The name of every format.
+    #[doc(hidden)]
     pub fn names() -> impl Iterator<Item = &'static str> {
         NAMES.into_iter().map(|(name, _)| name)
-    }
-
-    /// Its name.
-    pub fn name(self) -> &'static str {
-        name_of(self, &NAMES)
     }
 
     /// The format to write to a path: `.toml`, `.json`, `.csv`, `.dot` or `.gv`, and `.txt` or `.matrix` for a matrix.
@@ -95,7 +91,7 @@ impl Format {
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        f.pad(name_of(*self, &NAMES))
     }
 }
 

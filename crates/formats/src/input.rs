@@ -126,6 +126,7 @@ impl Input {
     }
 
     /// Leaves out its platform.
+    #[doc(hidden)]
     #[must_use]
     pub fn without_platform(self) -> Self {
         Self { platform: None, ..self }

@@ -5,6 +5,9 @@ use std::path::Path;
 
 pub use crate::error::printable;
 use crate::error::{Diagnostic, Error};
+pub use crate::native::Schema;
+pub use crate::output::Output;
+pub use crate::results::{Body, CentreBody, PlacementBody, ScheduleBody, StatedBound};
 pub use crate::study::{Section, StudyFile, Written};
 use crate::write::value::{Value, row};
 

@@ -1,12 +1,12 @@
 //! Readers and writers for Stratiform's workloads, platforms and results.
 //!
 //! Every file comes in as a [`Source`], which a [`Reader`] turns into an [`Input`]. [`Joined`] makes a problem of a
-//! workload and its platforms. Every file goes out through an [`Output`]: a [`Document`] writes workloads and
-//! platforms, and an [`Answer`] writes results. An [`Error`] lists each cause with its file, line and column.
+//! workload and its platforms. For placement, files give an [`Inventory`]. A [`Document`] writes workloads and
+//! platforms, and a [`ResultDocument`] results. An [`Error`] lists each cause with its file, line and column.
 //!
 //! ```
-//! use stratiform_formats::model::{ScheduleBuilder, Seconds};
-//! use stratiform_formats::{Answer, Joined, Reader, Source, Status};
+//! use stratiform_formats::model::{Goal, ScheduleBuilder, Seconds, Status};
+//! use stratiform_formats::{Joined, Reader, ResultDocument, Source};
 //!
 //! let reader = Reader::new();
 //! let tasks = reader.workload(Source::bytes("tasks.csv", "Task;Runtime (min);After\nalign;1,5;\ncall;2;align\n"))?;
@@ -20,7 +20,7 @@
 //! assert_eq!(schedule.makespan(), Seconds(105.0));
 //!
 //! let mut csv = Vec::new();
-//! Answer::new(problem, Status::Feasible).with_schedule(&schedule).write_csv(&mut csv)?;
+//! ResultDocument::of_schedule(problem, &Goal::default(), &schedule, Status::Feasible).write_csv(&mut csv)?;
 //! assert!(reader.schedule(Source::bytes("plan.csv", csv), problem)?.check(problem).is_empty());
 //! # Ok::<(), stratiform_formats::Error>(())
 //! ```
@@ -40,6 +40,7 @@ mod matrix;
 mod merge;
 mod native;
 mod output;
+mod parsed;
 mod place;
 mod prices;
 pub mod quantity;
@@ -52,22 +53,22 @@ mod study;
 mod table;
 mod text;
 mod trace;
+mod version;
 mod workflow;
 mod write;
 mod xlsx;
 
-pub use error::{Diagnostic, Error, Place};
+pub use error::{Diagnostic, Error, Location};
 pub use format::Format;
 pub use input::Input;
 pub use join::Joined;
 pub use limits::Limits;
 pub use matrix::Shape;
-pub use native::Schema;
-pub use output::Output;
-pub use place::{Inventory, PlacementAnswer};
+pub use parsed::Parsed;
+pub use place::Inventory;
 pub use prices::{Include, PriceOptions};
 pub use reader::Reader;
-pub use results::{Answer, CentreAnswer, Status, StoredSchedule};
+pub use results::{ResultDocument, StoredSchedule};
 pub use source::Source;
 pub use stratiform_model as model;
 pub use write::Document;

@@ -114,7 +114,7 @@ impl Limits {
             Limit::Aliases => format!("aliases repeat more than {most} values"),
             Limit::Nesting => format!("the file nests more than {most} levels deep"),
         };
-        Err(format!("{excess}; if that is right, raise the limit with --limits {name}=…"))
+        Err(format!("{excess}; if that is right, raise the limit with --input-limits {name}=…"))
     }
 }
 

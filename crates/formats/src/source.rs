@@ -23,7 +23,7 @@ pub struct Source<'a> {
 
 enum Supply<'a> {
     Path(PathBuf),
-    Stream(Box<dyn Read + 'a>),
+    Stream(Box<dyn Read + Send + 'a>),
     Bytes(Vec<u8>),
 }
 
@@ -41,7 +41,7 @@ impl<'a> Source<'a> {
     }
 
     /// A stream such as standard input, under a name for messages.
-    pub fn reader(name: impl Into<String>, reader: impl Read + 'a) -> Self {
+    pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'a) -> Self {
         Self { name: name.into(), supply: Supply::Stream(Box::new(reader)), format: None }
     }
 

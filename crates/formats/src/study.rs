@@ -91,7 +91,7 @@ const READING: &[Key] = &[
     SHAPE,
     Key::new("ignore_releases", Flag, "Treat every task as submitted at time 0."),
     Key::new("strict", Flag, "Refuse an input that needs a repair."),
-    Key::new("limits", Word, "The limits on inputs, such as file-size=4GiB."),
+    Key::new("input_limits", Word, "The limits on inputs, such as file-size=4GiB.").or("limits"),
 ];
 
 const PRICES: &[Key] = &[
@@ -160,6 +160,7 @@ fn sections(log: &mut Log<'_>) -> Result<(Section, [Vec<Section>; 3]), Flaw> {
     let body = &log.text.body;
     let tree = (!body.trim_start().starts_with('{')).then(|| parse_toml(body)).transpose()?;
     let node = tree.as_ref().map_or_else(|| Node::of_json(body), |tree| Ok(Node::toml(tree)))?;
+    crate::version::ensure_known(&node.to_pairs()?)?;
     let (mut top, mut entries, mut lists) = (Section::default(), Vec::new(), <[Vec<Section>; 3]>::default());
     Record::Tree(node).read(STUDY, log, |field| {
         match LISTS.iter().position(|list| list.0 == field.key.name) {

@@ -1,6 +1,6 @@
 //! The decoded text of a file, and places in it.
 
-use crate::error::{Diagnostic, Place, steers};
+use crate::error::{Diagnostic, Location, steers};
 
 /// A file as UTF-8, with every line end a line feed.
 #[derive(Debug, Default)]
@@ -16,7 +16,7 @@ pub(crate) struct Text {
 impl Text {
     /// A message about the byte at an offset, or about the whole file.
     pub(crate) fn diagnostic(&self, at: Option<usize>, message: &str) -> Diagnostic {
-        Diagnostic::new(Some(&self.name), at.map(|at| self.place(at)), message)
+        Diagnostic::new(Some(&self.name), at.map(|at| self.location(at)), message)
     }
 
     /// The offset of a slice of the body.
@@ -30,7 +30,7 @@ impl Text {
         lines.filter(|line| !line.is_empty())
     }
 
-    fn place(&self, at: usize) -> Place {
+    fn location(&self, at: usize) -> Location {
         const REACH: usize = 70;
         let (before, after) = self.body.split_at(self.body.floor_char_boundary(at));
         let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
@@ -46,7 +46,7 @@ impl Text {
         };
         let span = head.len()..head.len() + shown(&after[..token.unwrap_or(to)]).len();
         let excerpt = format!("{head}{}{}", shown(&after[..to]), if to < after.len() { "…" } else { "" });
-        Place { line, column: before.chars().count() + 1, excerpt, span }
+        Location { line, column: before.chars().count() + 1, excerpt, span }
     }
 }
 

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use stratiform::formats::internal::{error, file_error};
-use stratiform::formats::{Error, Output};
+use stratiform::formats::Error;
+use stratiform::formats::internal::{Output, error, file_error};
 
 use crate::row::Line;
 

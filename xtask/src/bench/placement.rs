@@ -83,7 +83,7 @@ fn vectors(bench: &Bench, data: &Path) -> Result<()> {
     let mut packings = Vec::new();
     for entry in std::fs::read_dir(data.join("vbp"))? {
         if let Some(path) = Some(entry?.path()).filter(|path| path.extension().is_some_and(|end| end == "vbp")) {
-            packings.push(Reader::new().items(Source::path(path))?.into_packing()?.0);
+            packings.push(Reader::new().items(Source::path(path))?.into_packing()?.into_value());
         }
     }
     let mut table = Table::new(["Algorithm", &format!("Bins for {} instances", packings.len())]);

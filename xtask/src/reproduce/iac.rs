@@ -37,7 +37,7 @@ type Measure = fn(Method<'_>, Case, u64) -> Result<f64>;
 fn trial((name, settings): Method<'_>, (tasks, large, nodes): Case, seed: u64) -> Result<(f64, usize)> {
     let mut all = Inventory::from(&edge_tasks(tasks, large, seed));
     all.extend([Inventory::from(&edge_nodes(nodes, seed))]);
-    let (packing, placer) = (all.into_packing()?.0, Registry::standard().placer(name)?.build(settings)?);
+    let (packing, placer) = (all.into_packing()?.into_value(), Registry::standard().placer(name)?.build(settings)?);
     let placement = placer.place(&packing, &Aim::Imbalance, &mut Run::new(seed).with_evaluations(WALKS))?;
     let metrics = PlacementMetrics::new(&packing, &placement);
     Ok((metrics.imbalance, metrics.unplaced))

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use stratiform::Answer;
+use stratiform::commands::{document_with, timed};
+use stratiform::formats::internal::ScheduleBody;
 use stratiform::model::Plans;
 
-use super::{document, timed};
 use crate::messages::{Failure, warn};
-use crate::options::{Aim, Inputs, Results};
+use crate::options::{Goals, Inputs, Results};
 use crate::{Exit, summary};
 
 #[derive(Debug, clap::Args)]
@@ -18,7 +19,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
-    aim: Aim,
+    goals: Goals,
     #[command(flatten)]
     results: Results,
 }
@@ -26,13 +27,13 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     let output = args.results.prepare(&args.inputs.paths(Some(&args.schedule))?)?;
     let (read, read_time) = timed(|| {
-        let joined = args.inputs.read(args.aim.margin)?;
+        let joined = args.inputs.read(args.goals.margin)?;
         let stored = args.inputs.reading.loader().schedule(&args.schedule, joined.problem())?;
         Ok::<_, Failure>((joined, stored))
     });
     let (joined, stored) = read?;
     warn(stored.warnings());
-    let (problem, goal) = (joined.problem(), args.aim.goal()?);
+    let (problem, goal) = (joined.problem(), args.goals.goal()?);
     goal.validate(problem)?;
     let (answer, check_time) = timed(|| {
         let violations = stored.check(problem);
@@ -40,15 +41,14 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
         let plans = excuse.into_iter().fold(Plans::from(stored.schedule().clone()), Plans::with_note);
         Answer::of_stored(problem, &goal, plans, violations)
     });
-    let result = document(&joined, &goal, &answer)
-        .with_machine_names(stored.machine_names())
-        .with_violations(answer.violations())
+    let (names, violations) = (Some(stored.machine_names()), Some(answer.violations()));
+    let result = document_with(&joined, &goal, &answer, |body| ScheduleBody { names, violations, ..body })
+        .with_field("margin", args.goals.margin)
         .with_timing("read", read_time)
         .with_timing("check", check_time);
-    let names = stored.machine_names();
-    output
-        .pictures
-        .show("A stored schedule, checked", |report| report.with_named_schedule(problem, &goal, &answer, names))?;
+    output.pictures.show("A stored schedule, checked", |report| {
+        report.with_named_schedule(problem, &goal, &answer, stored.machine_names())
+    })?;
     output
         .write(result, || summary::schedule(&joined, &goal, &answer, &format!("from {}", args.schedule.display())))?;
     Ok(answer.status().into())

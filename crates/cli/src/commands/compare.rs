@@ -36,7 +36,7 @@ pub(crate) struct Args {
     threads: Option<NonZero<usize>>,
     /// Also do the runs again that ended with the status `failed`
     #[arg(long)]
-    retry: bool,
+    retry_failed: bool,
     /// Print summary.json instead of a summary
     #[arg(long)]
     json: bool,
@@ -63,7 +63,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     }
     let slurm = args.slurm()?;
     let session = study.session(&args.out)?;
-    let session = if args.retry { session.retrying()? } else { session };
+    let session = if args.retry_failed { session.retrying()? } else { session };
     warn(session.warnings());
 
     let (cancel, pending) = (interrupt::listen(), session.pending());

@@ -60,18 +60,17 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     let (done, check_time) = timed(unchecked.map_err(|error| scenario.locate(error))?);
 
     let notes = [done.notes(), &scenario.notes].concat();
-    let result = centre_document(&done, effort, &notes)
+    let result = centre_document(&done)
+        .with_algorithm(&effort.algorithm)
+        .with_seed(effort.seed)
+        .with_notes(&notes)
         .with_timing("read", read_time)
         .with_timing("solve", solve_time)
-        .with_timing("check", check_time)
-        .with_summary(output.is_summary());
+        .with_timing("check", check_time);
     let origin = format!("consolidated by {} in {:.2} s", effort.algorithm, solve_time.0);
     output
         .pictures
         .show(&format!("Consolidated by {}", effort.algorithm), |report| report.with_consolidation(&done))?;
-    output.write_with(
-        |is_csv, out| if is_csv { result.write_csv(out) } else { result.write_json(out) },
-        || summary::consolidation(&done, &origin, &notes),
-    )?;
+    output.write(result, || summary::consolidation(&done, &origin, &notes))?;
     Ok(if cancel.is_cancelled() { Exit::Interrupted } else { Exit::from(done.status()) })
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use stratiform::formats::{Document, Input};
+use stratiform::formats::Document;
 
 use crate::Exit;
 use crate::messages::{Failure, warn};
@@ -22,10 +22,6 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     let write = args.conversion.prepare(&[&args.input])?;
     let input = args.reading.loader().any(&args.input)?;
     warn(input.warnings());
-    write(document(&input)).map(|()| Exit::Success)
-}
-
-/// Everything that an input holds.
-pub(super) fn document(input: &Input) -> Document<'_> {
-    Document::from(input)
+    args.reading.warn_of_idle_options(std::slice::from_ref(&input));
+    write(Document::from(&input)).map(|()| Exit::Success)
 }

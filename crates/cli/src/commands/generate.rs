@@ -1,11 +1,12 @@
 //! `stratiform generate`.
 
+use stratiform::commands::settings;
 use stratiform::env::Generator;
-use stratiform::formats::Input;
+use stratiform::formats::{Document, Input};
 
 use crate::Exit;
 use crate::messages::Failure;
-use crate::options::{Conversion, setting, settings};
+use crate::options::{Conversion, setting};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -29,5 +30,5 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     let mut pairs = settings(&args.set);
     pairs.extend(args.tasks.as_deref().map(|count| ("tasks", count)));
     let workload = Generator::named(&args.generator)?.generate(&pairs, args.seed)?;
-    write(super::convert::document(&Input::from_workload(&args.generator, workload))).map(|()| Exit::Success)
+    write(Document::from(&Input::from_workload(&args.generator, workload))).map(|()| Exit::Success)
 }

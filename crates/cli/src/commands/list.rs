@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 use stratiform::Registry;
-use stratiform::env::{Generator, builtin};
+use stratiform::env::Generator;
+use stratiform::env::builtin::{self, Builtin};
 use stratiform::model::internal::did_you_mean;
 use stratiform::model::{Card, Objective, Parameter};
 
@@ -50,7 +51,7 @@ impl Entry {
     fn json(&self) -> Value {
         let card = &self.card;
         json!({
-            "name": card.name, "command": self.command, "family": card.family, "summary": card.summary,
+            "name": card.name, "command": self.command, "family": card.family, "description": card.summary,
             "source": card.source, "fidelity": card.fidelity.to_string(), "needs": card.needs,
             "complexity": card.complexity, "crate": card.package, "parameters": parameters_json(card.parameters),
             "example": self.example(),
@@ -74,7 +75,8 @@ fn parameters_json(parameters: &[Parameter]) -> Value {
     let one = |parameter: &Parameter| {
         let default = parameter.default_text();
         let default = serde_json::from_str(&default).unwrap_or(Value::String(default));
-        json!({"name": parameter.name, "default": default, "range": parameter.range.to_string(), "help": parameter.help})
+        let range = parameter.range.to_string();
+        json!({"name": parameter.name, "default": default, "range": range, "description": parameter.help})
     };
     parameters.iter().map(one).collect()
 }
@@ -82,6 +84,19 @@ fn parameters_json(parameters: &[Parameter]) -> Value {
 fn parameters_text(parameters: &[Parameter]) -> String {
     let row = |p: &Parameter| [format!("--set {}={}", p.name, p.default_text()), format!("{} ({})", p.help, p.range)];
     if parameters.is_empty() { String::new() } else { format!("\n{}", columns(parameters.iter().map(row))) }
+}
+
+fn builtins_json<T: 'static>(all: impl Iterator<Item = &'static Builtin<T>>) -> Value {
+    all.map(|known| json!({"name": known.name(), "description": known.description()})).collect()
+}
+
+fn builtins_text<T: 'static>(all: impl Iterator<Item = &'static Builtin<T>>) -> String {
+    columns(all.map(|known| [format!("  builtin:{}", known.name()), known.description().into()]))
+}
+
+fn generator_json(generator: &Generator) -> Value {
+    let parameters = parameters_json(generator.parameters());
+    json!({"name": generator.name(), "description": generator.description(), "parameters": parameters})
 }
 
 /// Names in a row, or as `{a,b}-{x,y}` if they are every such pair.
@@ -111,23 +126,12 @@ fn overview(entries: &[Entry]) -> String {
         let rows = families.iter().map(|(family, names)| [format!("  {family}"), listing(names)]);
         text += &format!("Algorithms for {} (--algorithm NAME)\n{}\n", entries[0].command, columns(rows));
     }
-    let workloads = builtin::workloads()
-        .iter()
-        .chain(builtin::items())
-        .map(|known| [format!("  builtin:{}", known.name()), known.description().into()]);
-    let platforms = builtin::platforms()
-        .iter()
-        .chain(builtin::nodes())
-        .chain(builtin::centres())
-        .map(|known| [format!("  builtin:{}", known.name()), known.description().into()]);
-    let loads =
-        builtin::loads().iter().map(|known| [format!("  builtin:{}", known.name()), known.description().into()]);
     let generators = Generator::all().iter().map(|known| [format!("  {}", known.name()), known.description().into()]);
     text += &format!(
         "Workloads\n{}\nLoad traces\n{}\nPlatforms\n{}\nGenerators\n{}",
-        columns(workloads),
-        columns(loads),
-        columns(platforms),
+        builtins_text(builtin::workloads()),
+        builtins_text(builtin::loads()),
+        builtins_text(builtin::platforms()),
         columns(generators)
     );
     text + "\n`plan` and `simulate` also take each other's algorithms.\n`stratiform list NAME` shows an algorithm or a generator in full.\n"
@@ -146,14 +150,13 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
         )));
     }
     let text = if args.json {
-        let named = |name: &str, description: &str| json!({"name": name, "description": description});
-        let generator = |g: &&Generator| json!({"name": g.name(), "description": g.description(), "parameters": parameters_json(g.parameters())});
         let document = json!({
+            "format": 1,
             "algorithms": entries.iter().map(|entry| entry.json()).collect::<Value>(),
-            "generators": generators.iter().map(generator).collect::<Value>(),
-            "workloads": builtin::workloads().iter().chain(builtin::items()).map(|known| named(known.name(), known.description())).collect::<Value>(),
-            "platforms": builtin::platforms().iter().chain(builtin::nodes()).chain(builtin::centres()).map(|known| named(known.name(), known.description())).collect::<Value>(),
-            "loads": builtin::loads().iter().map(|known| named(known.name(), known.description())).collect::<Value>(),
+            "generators": generators.into_iter().map(generator_json).collect::<Value>(),
+            "workloads": builtins_json(builtin::workloads()),
+            "platforms": builtins_json(builtin::platforms()),
+            "loads": builtins_json(builtin::loads()),
             "objectives": Objective::ALL.iter().map(|objective| objective.name()).collect::<Value>(),
         });
         format!("{document:#}\n")

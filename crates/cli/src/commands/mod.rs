@@ -11,5 +11,3 @@ pub(crate) mod place;
 pub(crate) mod plan;
 pub(crate) mod schema;
 pub(crate) mod simulate;
-
-use stratiform::commands::{document, timed};

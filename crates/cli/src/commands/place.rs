@@ -3,27 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use stratiform::commands::{Placing, Room, headroom, placement_document};
-use stratiform::formats::{self, quantity};
+use stratiform::commands::{Placing, Room, headroom, placement_document, timed};
+use stratiform::formats::quantity;
 use stratiform::model::{Aim, Money, Packing, Resilience};
 use stratiform::{Placed, Registry};
 
-use super::timed;
 use crate::messages::{Failure, warn};
 use crate::options::{Effort, Reading, Results, setting};
 use crate::progress::Bar;
 use crate::{Exit, interrupt, summary};
 
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("summary", |arg| arg.help("Leave the rows of items out of the result document")))]
 pub(crate) struct Args {
     /// What to place: Kubernetes manifests or dumps, folders of them, tasks, or a vector-packing file
     #[arg(required = true)]
     items: Vec<PathBuf>,
     /// Nodes or offers: a Kubernetes dump, a platform, a table or a price list. May be repeated
-    #[arg(long, short, value_name = "FILE", alias = "platform")]
+    #[arg(long, short, value_name = "FILE", alias = "platform", short_alias = 'p')]
     nodes: Vec<PathBuf>,
     /// nodes, cost, imbalance or idle:RESOURCE. All but the last first place as many items as they can
-    #[arg(long, value_name = "GOAL", default_value = "nodes")]
+    #[arg(long, visible_alias = "minimise", value_name = "GOAL", default_value = "nodes")]
     minimize: Aim,
     /// The most that the nodes in use may cost an hour
     #[arg(long, value_name = "MONEY", value_parser = quantity::money)]
@@ -82,25 +82,20 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     let placed = placed?;
     let loss = args.lose_node.then(|| after_loss(&packing, &placed));
 
-    let mut result = placement_document(&packing, aim, &placed)
-        .with_field("algorithm", &effort.algorithm)
-        .with_field("seed", &effort.seed)
-        .with_field("evaluations", &run.evaluations())
+    let survival = loss.as_ref().map(|(answer, reason)| json!({"answer": answer, "reason": reason}));
+    let result = placement_document(&packing, aim, args.budget, &placed)
+        .with_algorithm(&effort.algorithm)
+        .with_seed(effort.seed)
+        .with_evaluations(run.evaluations())
+        .with_notes(cancel.is_cancelled().then_some(interrupt::NOTE))
+        .with_field("survives_node_loss", survival)
         .with_timing("read", read_time)
         .with_timing("solve", solve_time)
-        .with_timing("check", check_time)
-        .with_summary(output.is_summary());
-    result = placed.reason().into_iter().fold(result, |result, reason| result.with_field("reason", &reason));
-    if let Some((answer, reason)) = &loss {
-        result = result.with_field("survives_node_loss", &json!({"answer": answer, "reason": reason}));
-    }
-    let write = |is_csv, out: &mut dyn std::io::Write| -> Result<(), formats::Error> {
-        if is_csv { result.write_csv(out) } else { result.write_json(out) }
-    };
+        .with_timing("check", check_time);
     output
         .pictures
         .show(&format!("Placed by {}", effort.algorithm), |report| report.with_placement(&packing, &placed))?;
-    output.write_with(write, || {
+    output.write(result, || {
         let interrupted = if cancel.is_cancelled() { ", interrupted" } else { "" };
         let headline = format!("placed by {} in {:.2} s{interrupted}", effort.algorithm, solve_time.0);
         let loss = loss.iter().map(|(answer, reason)| format!("Survives the loss of a node: {answer}; {reason}"));

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use stratiform::commands::{Planning, Start};
+use stratiform::commands::{Planning, Start, document_with, timed};
+use stratiform::formats::internal::ScheduleBody;
 use stratiform::{Answer, Registry};
 
-use super::{document, timed};
 use crate::messages::{Failure, warn};
-use crate::options::{Aim, Effort, Inputs, Results};
+use crate::options::{Effort, Goals, Inputs, Results};
 use crate::progress::Bar;
 use crate::{Exit, interrupt, summary};
 
@@ -16,7 +16,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
-    aim: Aim,
+    goals: Goals,
     #[command(flatten)]
     effort: Effort,
     /// Start the search from this algorithm's answer, or from a stored schedule
@@ -27,9 +27,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
-    let (registry, goal, effort) = (Registry::standard(), args.aim.goal()?, &args.effort.get());
+    let (registry, goal, effort) = (Registry::standard(), args.goals.goal()?, &args.effort.get());
     let output = args.results.prepare(&args.inputs.paths(args.warm_start.as_ref())?)?;
-    let (joined, read_time) = timed(|| args.inputs.read(args.aim.margin));
+    let (joined, read_time) = timed(|| args.inputs.read(args.goals.margin));
     let joined = joined?;
     let problem = joined.problem();
     let planning = Planning::new(&registry, &joined, &goal, effort)?;
@@ -42,31 +42,24 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     let (plans, solve_time) = timed(|| planning.solve(start, &mut run));
     drop(bar);
     let is_interrupted = cancel.is_cancelled();
-    let plans = is_interrupted
-        .then_some("Interrupted: this is the best answer so far.")
-        .into_iter()
-        .fold(plans?, |plans, note| plans.with_note(note));
+    let plans = is_interrupted.then_some(interrupt::NOTE).into_iter().fold(plans?, |plans, note| plans.with_note(note));
 
     let (answer, check_time) = timed(|| Answer::new(problem, &goal, plans));
-    let front: Vec<_> = answer.front().map(|(schedule, _)| schedule.clone()).collect();
-    let mut result = document(&joined, &goal, &answer)
+    let (front, curve) = (goal.is_front().then(|| answer.front().collect()), Some(run.curve()));
+    let result = document_with(&joined, &goal, &answer, |body| ScheduleBody { front, curve, ..body })
         .with_algorithm(&effort.algorithm)
         .with_seed(effort.seed)
         .with_evaluations(run.evaluations())
-        .with_curve(run.curve())
+        .with_field("margin", args.goals.margin)
         .with_timing("read", read_time)
         .with_timing("solve", solve_time)
         .with_timing("check", check_time);
-    if goal.is_front() {
-        result = result.with_front(&front);
-    }
-    result = args.aim.margin.iter().fold(result, |result, margin| result.with_field("margin", margin));
     output.pictures.show(&format!("Planned by {}", effort.algorithm), |report| {
         let report = report.with_schedule(problem, &goal, &answer);
         report.with_convergence(&goal, &answer, &run)
     })?;
     output.write(result, || {
-        let padded = args.aim.margin.map(|share| format!(", run times padded by {}", summary::percent(share)));
+        let padded = args.goals.margin.map(|share| format!(", run times padded by {}", summary::percent(share)));
         let headline =
             format!("planned by {} in {:.2} s{}", effort.algorithm, solve_time.0, padded.unwrap_or_default());
         summary::schedule(&joined, &goal, &answer, &headline)

@@ -1,6 +1,6 @@
 //! `stratiform schema`.
 
-use stratiform::formats::Schema;
+use stratiform::formats::internal::Schema;
 
 use crate::Exit;
 use crate::messages::{Failure, print};

@@ -8,7 +8,7 @@ use crate::messages::Failure;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Goal")]
-pub(crate) struct Aim {
+pub(crate) struct Goals {
     /// makespan (the default), cost, energy, carbon, flow-time, tardiness or imbalance; makespan=2,cost=1 weighs them
     #[arg(long, visible_alias = "minimise", value_name = "GOAL", value_delimiter = ',', value_parser = term)]
     minimize: Vec<(Objective, f64)>,
@@ -32,7 +32,7 @@ pub(crate) struct Aim {
     pub(crate) margin: Option<f64>,
 }
 
-impl Aim {
+impl Goals {
     pub(crate) fn goal(&self) -> Result<Goal, Failure> {
         let Self { deadline, budget, reliability, .. } = *self;
         let (minimize, maximize, pareto) = (self.minimize.clone(), self.maximize.clone(), self.pareto.clone());

@@ -10,9 +10,8 @@ mod reading;
 
 pub(crate) use conditions::Conditions;
 pub(crate) use effort::{Effort, setting, threads};
-pub(crate) use goal::Aim;
+pub(crate) use goal::Goals;
 pub(crate) use output::{Conversion, Results};
 pub(crate) use pictures::Pictures;
 pub(crate) use problem::Inputs;
 pub(crate) use reading::Reading;
-pub(crate) use stratiform::commands::settings;

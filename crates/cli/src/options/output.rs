@@ -1,9 +1,9 @@
 //! Where results and converted files go.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use stratiform::formats::{Answer, Document, Error, Format, Output};
+use stratiform::formats::internal::Output;
+use stratiform::formats::{Document, Format, ResultDocument};
 
 use super::pictures::{Gallery, Pictures};
 use crate::messages::{Failure, print};
@@ -57,35 +57,21 @@ impl Results {
 
 impl Prepared<'_> {
     /// Writes the file, and then the document or the summary to standard output.
-    pub(crate) fn write(&self, answer: Answer<'_>, summary: impl FnOnce() -> String) -> Result<(), Failure> {
-        let answer = answer.with_summary(self.is_summary());
-        self.write_with(|is_csv, out| if is_csv { answer.write_csv(out) } else { answer.write_json(out) }, summary)
+    pub(crate) fn write(&self, result: ResultDocument<'_>, summary: impl FnOnce() -> String) -> Result<(), Failure> {
+        let result = result.with_summary(self.options.summary);
+        if let Some((output, is_csv)) = &self.file {
+            output.write(|out| if *is_csv { result.write_csv(out) } else { result.write_json(out) })?;
+        }
+        match &self.file {
+            Some((output, _)) if output.is_stdout() => Ok(()),
+            _ if self.options.json => Ok(Output::stdout().write(|out| result.write_json(out))?),
+            _ => print(&summary()),
+        }
     }
 
     /// Whether the result or its page goes to the same file as another output.
     pub(crate) fn replaces(&self, other: &Output) -> bool {
         self.file.iter().any(|(output, _)| output.clashes_with(other)) || self.pictures.replaces(other)
-    }
-
-    /// Whether the rows are to be left out.
-    pub(crate) fn is_summary(&self) -> bool {
-        self.options.summary
-    }
-
-    /// The same for any document, which is told whether to write CSV.
-    pub(crate) fn write_with(
-        &self,
-        document: impl Fn(bool, &mut dyn Write) -> Result<(), Error>,
-        summary: impl FnOnce() -> String,
-    ) -> Result<(), Failure> {
-        if let Some((output, is_csv)) = &self.file {
-            output.write(|out| document(*is_csv, out))?;
-        }
-        match &self.file {
-            Some((output, _)) if output.is_stdout() => Ok(()),
-            _ if self.options.json => Ok(Output::stdout().write(|out| document(false, out))?),
-            _ => print(&summary()),
-        }
     }
 }
 

@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use stratiform::formats::Output;
-use stratiform::formats::internal::file_error;
+use stratiform::formats::internal::{Output, file_error};
 use stratiform_report::Report;
 
 use crate::messages::Failure;

@@ -32,7 +32,9 @@ impl Inputs {
     /// Reads and joins them, with run times padded by a share, and shows the warnings.
     pub(crate) fn read(&self, margin: Option<f64>) -> Result<Joined, Failure> {
         let loader = Loader { ignores_releases: self.ignore_releases, margin, ..self.reading.loader() };
-        let joined = loader.join(loader.workload(&self.workload)?, &self.platform)?;
+        let (workload, platforms) = (loader.workload(&self.workload)?, loader.platforms(&self.platform)?);
+        self.reading.warn_of_idle_options(&platforms);
+        let joined = Joined::new(loader.adjusted(workload), platforms)?;
         warn(joined.warnings());
         Ok(joined)
     }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use stratiform::commands::Loader;
-use stratiform::formats::{Format, Include, Limits, PriceOptions, Reader, Shape, quantity};
-use stratiform::model::{Bandwidth, Money, Seconds};
+use stratiform::formats::internal::warning;
+use stratiform::formats::{Format, Include, Input, Limits, PriceOptions, Reader, Shape, quantity};
+use stratiform::model::{Bandwidth, Money, Offer, Seconds};
 
-use crate::messages::Failure;
+use crate::messages::{Failure, warn};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -22,7 +23,7 @@ pub(crate) struct Reading {
     strict: bool,
     /// Raise or lower the limits on inputs, such as file-size=4GiB,tasks=50000000
     #[arg(long, value_name = "KEY=VALUE,...", hide_short_help = true)]
-    limits: Option<Limits>,
+    input_limits: Option<Limits>,
     #[command(flatten)]
     prices: Prices,
 }
@@ -75,10 +76,12 @@ impl Prices {
         options = self.arch.iter().fold(options, |options, name| options.with_architecture(name));
         options = self.include.iter().copied().fold(options, PriceOptions::with_included);
         options = self.speed.into_iter().fold(options, PriceOptions::with_speed);
-        options = self.billing.into_iter().fold(options, PriceOptions::with_billing);
-        options = self.minimum.into_iter().fold(options, PriceOptions::with_minimum);
-        options = self.boot.into_iter().fold(options, PriceOptions::with_boot);
-        options = self.quota.into_iter().fold(options, PriceOptions::with_quota);
+        options = options.map_terms(|mut offer| {
+            offer = self.billing.into_iter().fold(offer, Offer::with_billing);
+            offer = self.minimum.into_iter().fold(offer, Offer::with_minimum);
+            offer = self.boot.into_iter().fold(offer, Offer::with_boot);
+            self.quota.into_iter().fold(offer, Offer::with_quota)
+        });
         options = self.bandwidth.into_iter().fold(options, PriceOptions::with_bandwidth);
         options = self.transfer_bandwidth.into_iter().fold(options, PriceOptions::with_transfer_bandwidth);
         self.transfer_price.into_iter().fold(options, PriceOptions::with_transfer_price)
@@ -88,11 +91,20 @@ impl Prices {
 impl Reading {
     pub(crate) fn reader(&self) -> Reader {
         let reader = Reader::new().with_strict(self.strict).with_shape(self.shape).with_prices(self.prices.options());
-        reader.with_limits(self.limits.unwrap_or_default())
+        reader.with_limits(self.input_limits.unwrap_or_default())
     }
 
     pub(crate) fn loader(&self) -> Loader {
         Loader { reader: self.reader(), format: self.format, ..Loader::default() }
+    }
+
+    /// Warns if options for price lists are given, and none of these inputs is one.
+    pub(crate) fn warn_of_idle_options(&self, inputs: &[Input]) {
+        let has_list = inputs.iter().any(|input| input.format() == Some(Format::Prices));
+        if !has_list && self.prices.options() != PriceOptions::new() {
+            let options = "--region, --boot, --quota and the other options for price lists";
+            warn(&[warning(format!("ignored {options}, since no input is one; a platform states its own terms"))]);
+        }
     }
 
     /// Fails if more than one of a command's files is standard input.

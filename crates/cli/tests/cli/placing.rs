@@ -14,7 +14,7 @@ fn the_result_has_a_bound_a_reason_and_the_resource_that_binds() {
     let desk = desk();
     let result = desk.json("place items.csv --nodes nodes.csv --lose-node --out rows.csv", 0);
     assert_eq!(
-        json!([result["status"], result["metrics"]["nodes_used"], result["binds"]]),
+        json!([result["status"], result["metrics"]["nodes_used"], result["binding_resource"]]),
         json!(["optimal", 2, "cores"])
     );
     assert_eq!(

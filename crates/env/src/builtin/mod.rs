@@ -1,4 +1,4 @@
-//! Ready-made workloads and platforms. Every workload runs on every platform.
+//! Ready-made workloads, platforms and load traces. A description says if one is meant for placement or consolidation.
 //!
 //! Prices are on-demand list prices in US dollars, of the date in each description. Speeds, power, carbon intensity,
 //! failure rates, networks and the prices of data are typical values, not measurements.
@@ -17,14 +17,17 @@ mod packing;
 mod platforms;
 mod tenants;
 
-pub use centres::{day, planetlab, trust_centre};
+#[doc(hidden)]
+pub use centres::trust_centre;
+pub use centres::{day, planetlab};
+#[doc(hidden)]
 pub use packing::{edge_nodes, edge_tasks};
 
 use crate::Generator;
 use crate::lookup::find;
 use crate::model::{Error, Loads, Platform, Workload};
 
-/// A workload or platform with a name.
+/// A workload, a platform or load traces, with a name.
 #[derive(Clone, Debug)]
 pub struct Builtin<T> {
     name: &'static str,
@@ -101,43 +104,31 @@ const WORKLOADS: &[Builtin<Workload>] = &[
 ];
 
 /// Every built-in workload.
-pub fn workloads() -> &'static [Builtin<Workload>] {
-    WORKLOADS
+pub fn workloads() -> impl Iterator<Item = &'static Builtin<Workload>> + Clone {
+    WORKLOADS.iter().chain(packing::ITEMS)
 }
 
 /// Every built-in platform.
-pub fn platforms() -> &'static [Builtin<Platform>] {
-    platforms::ALL
+pub fn platforms() -> impl Iterator<Item = &'static Builtin<Platform>> + Clone {
+    platforms::ALL.iter().chain(packing::NODES).chain(centres::CENTRES)
+}
+
+/// Every built-in set of load traces.
+pub fn loads() -> impl Iterator<Item = &'static Builtin<Loads>> + Clone {
+    centres::LOADS.iter()
 }
 
 /// The workload with this name. The error lists the names.
 pub fn workload(name: &str) -> Result<Workload, Error> {
-    let own = find(workloads(), Builtin::name, "built-in workload", name);
-    own.or_else(|error| items().iter().find(|known| known.name == name).ok_or(error))?.build()
+    find(workloads(), Builtin::name, "built-in workload", name)?.build()
 }
 
 /// The platform with this name. The error lists the names.
 pub fn platform(name: &str) -> Result<Platform, Error> {
-    let own = find(platforms(), Builtin::name, "built-in platform", name);
-    own.or_else(|error| nodes().iter().chain(centres()).find(|known| known.name == name).ok_or(error))?.build()
+    find(platforms(), Builtin::name, "built-in platform", name)?.build()
 }
 
-/// The workloads that are meant for placement, and need the large [`nodes`]. [`workload`] finds them too.
-pub fn items() -> &'static [Builtin<Workload>] {
-    packing::ITEMS
-}
-
-/// The platforms that are meant for placement. [`platform`] finds them too.
-pub fn nodes() -> &'static [Builtin<Platform>] {
-    packing::NODES
-}
-
-/// The platforms that are meant for consolidation. [`platform`] finds them too.
-pub fn centres() -> &'static [Builtin<Platform>] {
-    centres::CENTRES
-}
-
-/// Every built-in set of load traces.
-pub fn loads() -> &'static [Builtin<Loads>] {
-    centres::LOADS
+/// The load traces with this name. The error lists the names.
+pub fn load(name: &str) -> Result<Loads, Error> {
+    find(loads(), Builtin::name, "built-in load", name)?.build()
 }

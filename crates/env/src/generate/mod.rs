@@ -65,7 +65,7 @@ const ALL: &[Generator] = &[
 /// assert!(layered.generate(&[("ccr", "-1")], 1).is_err());
 /// # Ok::<(), stratiform_env::model::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Generator {
     card: Card,
     draw: Draw,
@@ -86,7 +86,7 @@ impl Generator {
 
     /// The generator with this name. The error lists the names.
     pub fn named(name: &str) -> Result<&'static Self, Error> {
-        find(ALL, Self::name, "generator", name)
+        find(ALL.iter(), Self::name, "generator", name)
     }
 
     /// Its name, in lower case with hyphens.

@@ -15,13 +15,13 @@ use crate::model::{Error, ErrorKind, Link, Network, Ownership, Platform};
 /// egress price of the cloud that the data leaves. One without a bandwidth has that of the network inside the clouds.
 ///
 /// ```
-/// use stratiform_env::{Cloud, Topology, model::*};
+/// use stratiform_env::{Cloud, Routing, Topology, model::*};
 ///
 /// let member = |name: &str| Cloud::new(Site::new(name)).with_machine(Machine::new(format!("{name}-node")));
 /// let wan = Network::new(Bandwidth(125e6)).with_latency(Seconds(0.01));
 /// let ring = Topology::peer_to_peer(["a", "b", "c", "d", "e"].map(member), 1, wan);
 /// assert_eq!(ring.neighbours("a"), ["b", "e"]);
-/// assert_eq!(ring.routing()?.path("a", "d"), Some(vec!["a", "e", "d"]));
+/// assert_eq!(Routing::new(ring.platform()?)?.path("a", "d"), Some(vec!["a", "e", "d"]));
 /// assert_eq!(ring.platform()?.machines().len(), 5);
 /// # Ok::<(), Error>(())
 /// ```
@@ -143,11 +143,6 @@ impl Topology {
             }
         }
         platform.validate().map(|()| platform)
-    }
-
-    /// The routes of its [platform](Self::platform).
-    pub fn routing(&self) -> Result<Routing, Error> {
-        Routing::new(self.platform()?)
     }
 
     fn of(clouds: impl IntoIterator<Item = Cloud>) -> Self {

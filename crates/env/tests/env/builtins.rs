@@ -3,6 +3,11 @@
 use stratiform_env::builtin;
 use stratiform_env::model::*;
 
+/// Whether it is meant for no command in particular.
+fn is_general<T>(known: &&builtin::Builtin<T>) -> bool {
+    !["edge-tasks", "edge-nodes", "planetlab", "trust-centre", "trust-vms"].contains(&known.name())
+}
+
 fn greedy(problem: &Problem) -> Schedule {
     let mut builder = ScheduleBuilder::new(problem).unwrap();
     builder.complete().unwrap();
@@ -11,8 +16,8 @@ fn greedy(problem: &Problem) -> Schedule {
 
 #[test]
 fn every_workload_plans_on_every_platform_with_every_figure() {
-    for workload in builtin::workloads() {
-        for platform in builtin::platforms() {
+    for workload in builtin::workloads().filter(is_general) {
+        for platform in builtin::platforms().filter(is_general) {
             let problem = Problem::new(workload.build().unwrap(), platform.build().unwrap()).unwrap();
             if problem.rules().contains(Rule::Background) {
                 assert_eq!(ScheduleBuilder::new(&problem).unwrap_err().kind(), ErrorKind::Unsupported);
@@ -48,7 +53,7 @@ fn the_workloads_never_change() {
 
 #[test]
 fn prices_are_dated_and_a_misspelt_name_gets_a_hint() {
-    assert!(builtin::platforms().iter().all(|platform| platform.description().contains("prices of 20")));
+    assert!(builtin::platforms().filter(is_general).all(|platform| platform.description().contains("prices of 20")));
     assert!(builtin::platform("hybird").unwrap_err().to_string().contains("did you mean `hybrid`?"));
     assert!(builtin::workload("single").unwrap_err().to_string().contains("montage"));
 }

@@ -23,27 +23,26 @@ use platform::PlatformDraft;
 use workload::WorkloadDraft;
 
 pub(crate) fn read_toml(log: &mut Log<'_>) -> Result<Contents, Flaw> {
-    let tree = parse_toml(&log.text.body)?;
-    let mut top = Vec::new();
-    Node::toml(&tree).pairs(|pair| {
-        top.push(pair);
-        Ok(())
-    })?;
-    read(&top, log)
+    read(&Node::toml(&parse_toml(&log.text.body)?).to_pairs()?, log)
 }
 
-/// Reads the top level of a TOML or JSON file.
-pub(crate) fn read(top: &[Pair<'_>], log: &mut Log<'_>) -> Result<Contents, Flaw> {
+/// Checks the version of a TOML or JSON file, and that its top level has only known keys, each once.
+pub(crate) fn check_top(top: &[Pair<'_>], log: &mut Log<'_>) -> Result<(), Flaw> {
+    crate::version::ensure_known(top)?;
     let known = || [keys::VERSION, keys::WORKLOAD, keys::PLATFORM].into_iter().flatten();
     for (index, pair) in top.iter().enumerate() {
         if !known().any(|key| key.name == pair.name) {
             log.error(unknown_key(pair.at, &pair.name, known()))?;
         } else if top[..index].iter().any(|earlier| earlier.name == pair.name) {
             log.error(Flaw::new(pair.at, format!("the key `{}` is given twice", pair.name)))?;
-        } else if pair.name == "format" && pair.node.text()?.parse() != Ok(1.0) {
-            return Err(Flaw::new(pair.node.at, "this version of Stratiform reads only `format = 1`"));
         }
     }
+    Ok(())
+}
+
+/// Reads the top level of a TOML or JSON file.
+pub(crate) fn read(top: &[Pair<'_>], log: &mut Log<'_>) -> Result<Contents, Flaw> {
+    check_top(top, log)?;
     let part = |name: &str| top.iter().find(|pair| pair.name == name).map(|pair| &pair.node);
     let has = |keys: &[Key]| keys.iter().any(|key| part(key.name).is_some());
     let mut contents = Contents::default();

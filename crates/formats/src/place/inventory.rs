@@ -8,6 +8,7 @@ use crate::model::{
     Bandwidth, Bytes, Edge, Flow, Gpus, Item, Link, Network, Offer, Ownership, Packing, Platform, Pool, Requirement,
     Selector, Subject, Task, TaskId, Workload,
 };
+use crate::parsed::Parsed;
 use crate::prices::allocatable::architecture;
 use crate::text::Text;
 
@@ -29,7 +30,7 @@ pub(super) struct Tie {
     pub(super) daemon: Option<Item>,
 }
 
-/// Items and pools of nodes as they were read. Those of several files are collected into one.
+/// Items and pools of nodes as they were read. [`Extend`] collects those of several files into one.
 #[derive(Clone, Debug, Default)]
 pub struct Inventory {
     pub(super) items: Vec<Item>,
@@ -201,8 +202,8 @@ impl Inventory {
         &self.pools
     }
 
-    /// Joins the items and nodes, and returns every warning about them.
-    pub fn into_packing(mut self) -> Result<(Packing, Vec<Diagnostic>), Error> {
+    /// Joins the items and nodes. It fails if they break a rule of the model, as two items with one id do.
+    pub fn into_packing(mut self) -> Result<Parsed<Packing>, Error> {
         if self.has_pods {
             self.settle_daemons();
             self.untie();
@@ -213,7 +214,7 @@ impl Inventory {
         }
         self.flows.retain(|flow| flow.2.0 > 0.0);
         if self.flows.is_empty() {
-            return Ok((Packing::new(self.items, self.pools)?, self.warnings));
+            return Ok(Parsed { value: Packing::new(self.items, self.pools)?, warnings: self.warnings });
         }
         let ids: HashMap<_, _> = self.items.iter().map(Item::id).zip((0..).map(TaskId::new)).collect();
         let flows = self
@@ -221,7 +222,8 @@ impl Inventory {
             .iter()
             .filter_map(|(from, to, rate)| Some(Flow::new(*ids.get(&**from)?, *ids.get(&**to)?, *rate)));
         let flows = flows.collect();
-        Ok((Packing::new(self.items, self.pools)?.with_traffic(flows, self.links)?, self.warnings))
+        let value = Packing::new(self.items, self.pools)?.with_traffic(flows, self.links)?;
+        Ok(Parsed { value, warnings: self.warnings })
     }
 
     fn warn(&mut self, message: &str) {

@@ -1,23 +1,22 @@
 //! Items and nodes for placement, from any format that holds some.
 
 mod alibaba;
-mod answer;
 mod inventory;
 mod kubernetes;
 mod native;
 mod stored;
 mod vectors;
 
-pub use answer::PlacementAnswer;
 pub use inventory::Inventory;
 pub(crate) use kubernetes::{is_kubernetes, quantity as kubernetes_quantity};
 pub(crate) use native::TOP;
 pub(crate) use vectors::is_instance as is_vector_packing;
 
-use crate::error::{Diagnostic, Error};
+use crate::error::Error;
 use crate::format::Format;
 use crate::log::{Flaw, Log};
 use crate::model::{Packing, Placement};
+use crate::parsed::Parsed;
 use crate::prices::{self, allocatable};
 use crate::reader::{Reader, Wanted};
 use crate::source::Source;
@@ -30,6 +29,7 @@ impl Reader {
     }
 
     /// Adds the items of one more file to those that were read before, and holds them all to the limits.
+    #[doc(hidden)]
     pub fn add_items(&self, all: &mut Inventory, more: Inventory) -> Result<(), Error> {
         all.extend([more]);
         all.ensure_within(&self.limits).map_err(|excess| Error::new(format!("with all files together, {excess}")))
@@ -40,14 +40,14 @@ impl Reader {
         self.inventory(source, Wanted::Platform).map(Inventory::without_items)
     }
 
-    /// Reads a stored placement, from a result or a table with `id` and `node`, with warnings about it.
+    /// Reads a stored placement, from a result or a table with `id` and `node`.
     ///
     /// Names must be those of the packing. Whether the rules are kept is for `check_placement` to say.
-    pub fn placement(&self, source: Source<'_>, packing: &Packing) -> Result<(Placement, Vec<Diagnostic>), Error> {
+    pub fn placement(&self, source: Source<'_>, packing: &Packing) -> Result<Parsed<Placement>, Error> {
         let text = source.load(&self.limits)?;
         let mut log = Log::new(&text, self.limits);
         let read = stored::read(packing, &mut log);
-        log.finish(read, self.is_strict)
+        log.finish(read, self.is_strict).map(|(value, warnings)| Parsed { value, warnings })
     }
 
     fn inventory(&self, source: Source<'_>, wanted: Wanted) -> Result<Inventory, Error> {

@@ -16,7 +16,7 @@ use crate::quantity::Dimension;
 use crate::reader::Wanted;
 use crate::record::Kind::{self as Of, Amount, Flag, Text};
 use crate::record::Plurality::{List, Named, NamedLists};
-use crate::record::{Field, Fields, Key, Node, Pair, Record, parse_json, parse_toml, unknown_key};
+use crate::record::{Field, Fields, Key, Node, Pair, Record, parse_json, parse_toml};
 use crate::table::Table;
 
 const LABELS: Key = Key::new("labels", Text, "Its labels, by key.").with(Named).or("label");
@@ -81,20 +81,14 @@ impl Outputs {
 pub(super) fn read(format: Format, log: &mut Log<'_>) -> Result<Option<Inventory>, Flaw> {
     let body = &log.text.body;
     let tree = (format == Format::Toml).then(|| parse_toml(body)).transpose()?;
-    let mut top = if tree.is_some() { Vec::new() } else { parse_json(body)? };
-    if let Some(tree) = &tree {
-        Node::toml(tree).pairs(|pair| {
-            top.push(pair);
-            Ok(())
-        })?;
-    }
+    let top = tree.as_ref().map_or_else(|| parse_json(body), |tree| Node::toml(tree).to_pairs())?;
     if top.iter().any(|pair| pair.name == "workflow") {
         return Ok(None);
     }
     let (mut inventory, mut private) = (Inventory::default(), Vec::new());
     let (mut outputs, mut links, mut network) = (Outputs::default(), Vec::new(), Network::default());
-    let known = || [keys::VERSION, keys::WORKLOAD, keys::PLATFORM].into_iter().flatten();
-    for Pair { at, name, node } in &top {
+    crate::native::check_top(&top, log)?;
+    for Pair { name, node, .. } in &top {
         match &**name {
             "tasks" => node.each(|task| add_item(Record::Tree(task), true, &mut inventory, &mut outputs, log))?,
             "links" => node.each(|link| {
@@ -114,11 +108,7 @@ pub(super) fn read(format: Format, log: &mut Log<'_>) -> Result<Option<Inventory
                 private.extend(name.flatten());
                 Ok(())
             })?,
-            "format" if node.text()?.parse() != Ok(1.0) => {
-                return Err(Flaw::new(node.at, "this version of Stratiform reads only `format = 1`"));
-            }
-            _ if known().any(|key| key.name == name) => {}
-            _ => log.error(unknown_key(*at, name, known()))?,
+            _ => {}
         }
     }
     private.iter().for_each(|site| inventory.mark_private(site));

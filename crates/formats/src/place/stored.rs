@@ -31,6 +31,7 @@ pub(super) fn read(packing: &Packing, log: &mut Log<'_>) -> Result<Placement, Fl
     let (text, mut draft) = (log.text, Draft::new(packing));
     if !text.is_sheet && text.body.trim_start().starts_with(['{', '[']) {
         let top = parse_json(&text.body)?;
+        crate::version::ensure_known(&top)?;
         let items = top.iter().find(|pair| pair.name == "items").ok_or_else(|| {
             Flaw::new(None, "the document has no `items`, so it holds no placement; was it written with --summary?")
         })?;

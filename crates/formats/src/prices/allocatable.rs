@@ -59,7 +59,7 @@ pub(crate) fn read(mut table: Table<'_>, options: &PriceOptions, log: &mut Log<'
         let is_trap = traps.iter().any(|(trap, is)| *is && !options.included.contains(trap));
         if passes(&types, &name.to_lowercase()) && passes(&architectures, traits.architecture()) {
             match price.filter(|_| !is_trap).map(|price| Offer::new(machine.with_price_per_hour(Money(price)))) {
-                Some(offer) => offers.push(options.quota.into_iter().fold(offer, Offer::with_quota)),
+                Some(offer) => offers.push(options.terms.quota().into_iter().fold(offer, Offer::with_quota)),
                 None => left_out += 1,
             }
         }

@@ -14,7 +14,7 @@ use crate::error::{listed, quoted, suggestion};
 use crate::input::{Contents, Offsets};
 use crate::log::{Flaw, Log};
 use crate::merge::MOST_SITES;
-use crate::model::{Bytes, Cores, Gpus, Link, Machine, Money, Network, Offer, Platform, Site};
+use crate::model::{Bytes, Cores, Gpus, Link, Machine, Money, Network, Platform, Site};
 use crate::quantity::Dimension::{Plain, Price};
 use crate::record::Kind::{Amount, Text};
 use crate::record::{Field, Fields, Key, thousandths};
@@ -151,25 +151,23 @@ impl<'a> Shelf<'_, 'a> {
         if self.unpriced > 0 {
             log.warn(None, format!("left out rows whose price or size is 0 or empty, so unknown: {}", self.unpriced));
         }
-        let (terms, mut offsets) = (self.options, Offsets::default());
+        let (options, mut offsets) = (self.options, Offsets::default());
         let mut regions: Vec<_> = self.offers.keys().map(|key| key.0.clone()).collect();
         regions.dedup();
         if regions.len() > MOST_SITES {
             return Err(Flaw::new(None, format!("the list has more than {MOST_SITES} regions; filter them")));
         }
-        log.notes.extend(terms.sentences(&log.text.name, self.offers.len(), regions.len()));
-        let mut platform = Platform::new().with_network(Network::new(terms.bandwidth));
+        log.notes.extend(options.sentences(&log.text.name, self.offers.len(), regions.len()));
+        let mut platform = Platform::new().with_network(Network::new(options.bandwidth));
         for (index, from) in regions.iter().enumerate() {
             platform = platform.with_site(Site::new(&**from));
             for to in &regions[index + 1..] {
-                let link = Link::new(&**from, &**to).with_bandwidth(terms.transfer_bandwidth);
-                platform = platform.with_link(link.with_price_per_gb(terms.transfer_price));
+                let link = Link::new(&**from, &**to).with_bandwidth(options.transfer_bandwidth);
+                platform = platform.with_link(link.with_price_per_gb(options.transfer_price));
             }
         }
         for (machine, at) in self.offers.into_values() {
-            let offer =
-                Offer::new(machine).with_billing(terms.billing).with_minimum(terms.minimum).with_boot(terms.boot);
-            platform = platform.with_offer(terms.quota.into_iter().fold(offer, Offer::with_quota));
+            platform = platform.with_offer(options.terms.clone().with_machine(machine));
             offsets.offers.push(at);
         }
         Ok(Contents { workload: None, platform: Some(platform), offsets })
@@ -187,9 +185,10 @@ fn accelerated(machine: Machine, name: Option<Cow<'_, str>>, count: Option<f64>)
 
 impl PriceOptions {
     fn sentences(&self, file: &str, offers: usize, regions: usize) -> [String; 3] {
-        let Self { speed, billing, minimum, boot, bandwidth, transfer_bandwidth, transfer_price, .. } = self;
+        let Self { speed, terms, bandwidth, transfer_bandwidth, transfer_price, .. } = self;
+        let (billing, minimum, boot) = (terms.billing(), terms.minimum(), terms.boot());
         let counted = |count: usize, word: &str| format!("{count} {word}{}", if count == 1 { "" } else { "s" });
-        let quota = self.quota.map(|quota| format!(", at most {quota} of a type at a time")).unwrap_or_default();
+        let quota = terms.quota().map(|quota| format!(", at most {quota} of a type at a time")).unwrap_or_default();
         let between = format!(", and {transfer_bandwidth} for {transfer_price} a GB between regions");
         [
             format!(

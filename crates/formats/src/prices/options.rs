@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, choose, name_of};
 use crate::merge::BETWEEN_REGIONS;
-use crate::model::{Bandwidth, Money, Seconds};
+use crate::model::{Bandwidth, Machine, Money, Offer, Seconds};
 
 /// A kind of row that a price list leaves out unless it is asked for, since it is not as cheap as it looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,13 +31,6 @@ const NAMES: [(&str, Include); 5] = [
     ("spot", Include::Spot),
 ];
 
-impl Include {
-    /// The name of each.
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        NAMES.into_iter().map(|(name, _)| name)
-    }
-}
-
 impl fmt::Display for Include {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(name_of(*self, &NAMES))
@@ -61,10 +54,8 @@ pub struct PriceOptions {
     pub(super) filters: [Vec<String>; 3],
     pub(super) included: Vec<Include>,
     pub(super) speed: f64,
-    pub(super) billing: Seconds,
-    pub(super) minimum: Seconds,
-    pub(super) boot: Seconds,
-    pub(super) quota: Option<usize>,
+    /// Every offer is this one with another machine.
+    pub(super) terms: Offer,
     pub(super) bandwidth: Bandwidth,
     pub(super) transfer_bandwidth: Bandwidth,
     pub(super) transfer_price: Money,
@@ -76,10 +67,7 @@ impl Default for PriceOptions {
             filters: Default::default(),
             included: Vec::new(),
             speed: 1.0,
-            billing: Seconds(1.0),
-            minimum: Seconds(60.0),
-            boot: Seconds(30.0),
-            quota: None,
+            terms: Offer::new(Machine::new("")).with_minimum(Seconds(60.0)).with_boot(Seconds(30.0)),
             bandwidth: Bandwidth(1.25e9),
             transfer_bandwidth: BETWEEN_REGIONS.0,
             transfer_price: BETWEEN_REGIONS.1,
@@ -129,28 +117,12 @@ impl PriceOptions {
         Self { speed, ..self }
     }
 
-    /// Sets the billing period. The default is 1 s.
+    /// Changes the terms of every offer, as in `map_terms(|offer| offer.with_quota(8))`. Its machine comes from the list.
+    ///
+    /// The default is billing by the second with a minimum of 60 s, 30 s to boot, and no quota.
     #[must_use]
-    pub fn with_billing(self, billing: Seconds) -> Self {
-        Self { billing, ..self }
-    }
-
-    /// Sets the least time that a lease is billed for. The default is 60 s.
-    #[must_use]
-    pub fn with_minimum(self, minimum: Seconds) -> Self {
-        Self { minimum, ..self }
-    }
-
-    /// Sets the time to boot. The default is 30 s.
-    #[must_use]
-    pub fn with_boot(self, boot: Seconds) -> Self {
-        Self { boot, ..self }
-    }
-
-    /// Sets the most leases of each offer at a time. The default is no limit.
-    #[must_use]
-    pub fn with_quota(self, quota: usize) -> Self {
-        Self { quota: Some(quota), ..self }
+    pub fn map_terms(self, change: impl FnOnce(Offer) -> Offer) -> Self {
+        Self { terms: change(self.terms), ..self }
     }
 
     /// Sets the bandwidth inside a region. The default is 10 Gbit/s.

@@ -119,6 +119,16 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The keys and values of a table or an object.
+    pub(crate) fn to_pairs(&self) -> Result<Vec<Pair<'a>>, Flaw> {
+        let mut all = Vec::new();
+        let keep = |pair| {
+            all.push(pair);
+            Ok(())
+        };
+        self.pairs(keep).map(|()| all)
+    }
+
     /// The values of these keys, for formats in which other keys do not matter. Null is absent.
     pub(crate) fn pick<const N: usize>(&self, names: [&str; N]) -> Result<[Option<Self>; N], Flaw> {
         let mut found = [const { None }; N];

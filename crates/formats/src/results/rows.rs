@@ -1,45 +1,10 @@
-//! The rows of a result: its metrics, leases and tasks.
+//! The rows of a schedule: its leases and tasks.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use crate::model::{Lease, MachineId, Metrics, Outcome, Problem, Schedule, Slot, TaskId};
+use crate::model::{Lease, MachineId, Outcome, Problem, Schedule, Slot, TaskId};
 use crate::write::value::{Entries, Value, row};
-
-pub(super) fn metrics(metrics: &Metrics) -> Entries<'static> {
-    Entries::new()
-        .with("makespan_s", metrics.makespan.0)
-        .with("cost", metrics.cost.0)
-        .maybe("revenue", metrics.revenue.map(|revenue| revenue.0))
-        .maybe("profit", metrics.revenue.map(|revenue| (revenue - metrics.cost).0))
-        .maybe("energy_j", metrics.energy.map(|energy| energy.0))
-        .maybe("carbon_g", metrics.carbon)
-        .with("mean_wait_s", metrics.mean_wait.0)
-        .with("max_wait_s", metrics.max_wait.0)
-        .with("flow_time_s", metrics.flow_time.0)
-        .maybe("tardiness_s", metrics.tardiness.map(|time| time.0))
-        .maybe("late", metrics.tardiness.map(|_| metrics.late))
-        .with("imbalance", metrics.imbalance)
-        .with("utilisation", metrics.utilisation)
-        .with("throughput_per_s", metrics.throughput)
-        .maybe("qos", metrics.qos)
-        .maybe("justice", metrics.justice)
-        .maybe("injustice", metrics.injustice)
-        .maybe("trust", metrics.trust)
-        .maybe("reliability", metrics.reliability)
-        .with("finished", metrics.finished)
-        .with("failed", metrics.failed)
-        .with("rejected", metrics.rejected)
-}
-
-pub(super) fn bill(Metrics { bill, .. }: &Metrics) -> Entries<'static> {
-    Entries::new()
-        .with("work", bill.work.0)
-        .with("boot", bill.boot.0)
-        .with("idle", bill.idle.0)
-        .with("rounding", bill.rounding.0)
-        .with("transfer", bill.transfer.0)
-}
 
 const COLUMNS: [&str; 11] = [
     "id",
@@ -120,11 +85,8 @@ impl<'a> Rows<'a> {
 
     /// A row for each task or part, with its lease if it has one, and then a row for each lease that runs nothing.
     pub(super) fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut write = |mut entries: Entries<'_>| {
-            let mut take =
-                |key| entries.0.iter().position(|entry| entry.0 == key).map(|at| entries.0.swap_remove(at).1);
-            row(&COLUMNS.map(|key| take(key).unwrap_or(Value::Null)), out)
-        };
+        row(&COLUMNS.map(Value::from), out)?;
+        let mut write = |entries: Entries<'_>| row(&entries.under(COLUMNS), out);
         let mut is_used = vec![false; self.schedule.machines().len()];
         let mut write_on = |entries: Entries<'_>, slot: Option<Slot>| {
             let machine = slot.map(|slot| slot.machine);
@@ -146,8 +108,4 @@ impl<'a> Rows<'a> {
             write(self.with_lease(Entries::new().with("machine", self.name(machine)), lease))
         })
     }
-}
-
-pub(super) fn csv_header(out: &mut dyn Write) -> io::Result<()> {
-    row(&COLUMNS.map(Value::from), out)
 }

@@ -64,6 +64,7 @@ impl StoredSchedule {
     }
 
     /// The tasks and leases that the file repeats, and the tasks, machines and offers that the problem lacks.
+    #[doc(hidden)]
     pub fn violations(&self) -> &[Violation] {
         &self.violations
     }
@@ -78,7 +79,8 @@ impl StoredSchedule {
         &self.warnings
     }
 
-    /// Its own [violations](Self::violations) and then those of [`model::check`], with leases as the file names them.
+    /// Every rule that it breaks: first the tasks and leases that the file repeats and the names that the problem lacks,
+    /// then what [`model::check`] finds, with leases as the file names them.
     pub fn check(&self, problem: &Problem) -> Vec<Violation> {
         let mut found = model::check(problem, &self.schedule);
         let told: HashSet<_> = self.violations.iter().filter_map(|violation| violation.task).collect();
@@ -92,6 +94,7 @@ impl StoredSchedule {
     }
 
     /// Why it breaks the rules of a plan, if the cause is one that a simulated run is allowed.
+    #[doc(hidden)]
     pub fn excuse(&self, problem: &Problem) -> Option<&'static str> {
         let as_run = |fed: &[TaskId]| model::check_run(problem, &self.schedule, fed);
         let all: Vec<_> = problem.tasks().collect();
@@ -146,6 +149,7 @@ pub(crate) fn read(problem: &Problem, log: &mut Log<'_>) -> Result<StoredSchedul
     let (text, mut draft) = (log.text, Draft::new(problem));
     if !text.is_sheet && text.body.trim_start().starts_with(['{', '[']) {
         let top = parse_json(&text.body)?;
+        crate::version::ensure_known(&top)?;
         let part = |name: &str| top.iter().find(|pair| pair.name == name).map(|pair| &pair.node);
         let tasks = part("tasks").ok_or_else(|| {
             Flaw::new(None, "the document has no `tasks`, so it holds no schedule; was it written with --summary?")

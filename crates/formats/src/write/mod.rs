@@ -13,7 +13,7 @@ use crate::model::{Loads, Machine, Platform, Workload};
 use value::{Entries, Object, Syntax};
 
 /// A workload, a platform, both, or the load traces of an [`Input`], to be written as a file.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Document<'a> {
     workload: Option<&'a Workload>,
     platform: Option<&'a Platform>,
@@ -83,7 +83,7 @@ impl<'a> Document<'a> {
     fn head(&self) -> Entries<'a> {
         let platform = self.platform.into_iter();
         Entries::new()
-            .with("format", 1)
+            .with("format", crate::version::VERSION)
             .list("lower_is_better", platform.clone().flat_map(Platform::lower_is_better))
             .map("network", platform.clone().flat_map(|platform| records::network(platform.network()).0))
             .map("hosting", platform.flat_map(|platform| records::hosting(platform.hosting()).0))

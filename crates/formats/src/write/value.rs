@@ -64,6 +64,13 @@ impl<'a> Entries<'a> {
         value.into_iter().fold(self, |entries, value| entries.with(key, value))
     }
 
+    /// The value of each key, or null, as the cells of a row.
+    pub(crate) fn under<const N: usize>(mut self, keys: [&str; N]) -> [Value<'a>; N] {
+        keys.map(|key| {
+            self.0.iter().position(|entry| entry.0 == key).map_or(Value::Null, |at| self.0.swap_remove(at).1)
+        })
+    }
+
     /// Adds a value unless it is the default.
     pub(crate) fn unless<T: PartialEq + Into<Value<'a>>>(self, key: &'a str, value: T, default: T) -> Self {
         self.maybe(key, (value != default).then_some(value))

@@ -16,7 +16,7 @@ fn several_errors_come_at_once_with_their_places() {
     let [key, unit, task] = error.diagnostics() else { panic!("{error}") };
     assert_eq!(key.to_string(), "file:3:1: unknown key `runtme`; did you mean `runtime`?");
     assert_eq!(task.to_string(), "file:9:6: there is no task `algin`; did you mean `align`?");
-    let place = unit.place().unwrap();
+    let place = unit.location().unwrap();
     assert_eq!((place.line(), place.column(), &place.excerpt()[place.span()]), (6, 11, "\"5 kg\""));
 }
 
@@ -25,7 +25,7 @@ fn long_lines_are_cut_and_control_characters_escaped() {
     let tasks: String = (0..500).map(|task| format!(r#"{{"id": "{task}", "runtime": "\u001b[2J"}}, "#)).collect();
     let error = Reader::new().workload(file(format!(r#"{{"tasks": [{tasks}{{}}]}}"#))).unwrap_err();
     assert_eq!(error.diagnostics().len(), 20);
-    assert!(error.diagnostics().iter().all(|one| one.place().unwrap().excerpt().len() < 160));
+    assert!(error.diagnostics().iter().all(|one| one.location().unwrap().excerpt().len() < 160));
     assert!(!error.to_string().contains('\x1b'));
 }
 

@@ -21,17 +21,20 @@ fn limits_refuse_and_can_be_raised() {
         says(limited("edges=1", file(sample)).unwrap_err(), "more than 1 edges");
     }
     limited("tasks=3,edges=3", file(TASKS)).unwrap();
-    assert_eq!("file-size=4GiB,nesting=7".parse(), Ok(Limits::default().with_file_size(Bytes::gib(4)).with_nesting(7)));
+    assert_eq!(
+        "file-size=4GiB,nesting=7".parse().ok(),
+        Some(Limits::default().with_file_size(Bytes::gib(4)).with_nesting(7))
+    );
 }
 
 #[test]
 fn copies_are_refused_before_they_are_made() {
     let refused = |text: String| Reader::new().items(file(text)).unwrap_err();
     says(refused(DEPLOYMENT.replace("replicas: 3", "replicas: 9000000")), "with 9000000 copies, it unpacks to more");
-    says(refused(DEPLOYMENT.replace("replicas: 3", "replicas: 18446744073709551615")), "--limits tasks=");
-    says(refused(VECTORS.replace("10 3", "10 9000000")), "--limits unpacked-size=");
+    says(refused(DEPLOYMENT.replace("replicas: 3", "replicas: 18446744073709551615")), "--input-limits tasks=");
+    says(refused(VECTORS.replace("10 3", "10 9000000")), "--input-limits unpacked-size=");
     let wordy = DEPLOYMENT.replace("app: web", &format!("app: {}", "w".repeat(100_000)));
-    says(refused(wordy.replace("replicas: 3", "replicas: 20000")), "--limits unpacked-size=");
+    says(refused(wordy.replace("replicas: 3", "replicas: 20000")), "--input-limits unpacked-size=");
 }
 
 #[test]
@@ -46,7 +49,7 @@ fn the_files_of_items_count_together() {
 fn yaml_may_not_repeat_or_nest_without_end() {
     let level = |at: usize| format!("l{}: &l{} [{}]\n", at + 1, at + 1, format!("*l{at}, ").repeat(9));
     let laughs = |levels| format!("kind: Secret\nl0: &l0 x\n{}", (0..levels).map(level).collect::<String>());
-    says(reader("aliases=1000").items(file(laughs(30))).unwrap_err(), "--limits aliases=");
+    says(reader("aliases=1000").items(file(laughs(30))).unwrap_err(), "--input-limits aliases=");
     reader("aliases=1000").items(file(laughs(2))).unwrap();
     let nested = |depth| format!("kind: Secret\na:\n{}x\n", "- ".repeat(depth));
     says(Reader::new().items(file(nested(100_000))).unwrap_err(), "nests more than 100");
@@ -64,9 +67,9 @@ fn folders_are_held_to_a_number_of_files_and_samples() {
     let (paths, load) = ([folder.path().to_owned()], |limits| reader(limits).load(Source::path(folder.path())));
     assert_eq!(reader("files=4").manifests(&paths).unwrap().len(), 3);
     assert_eq!(load("files=4,samples=6").unwrap().loads().unwrap().traces().len(), 3);
-    says(reader("files=3").manifests(&paths).unwrap_err(), "--limits files=");
-    says(load("files=3").unwrap_err(), "--limits files=");
-    says(load("samples=5").unwrap_err(), "--limits samples=");
+    says(reader("files=3").manifests(&paths).unwrap_err(), "--input-limits files=");
+    says(load("files=3").unwrap_err(), "--input-limits files=");
+    says(load("samples=5").unwrap_err(), "--input-limits samples=");
     let sparse = "vm,time,cpu\na,0,5\na,1,5\na,2,5\nb,999,5\n";
     says(reader("samples=1999").load(file(sparse)).unwrap_err(), "more than 1999 samples");
 }

@@ -1,7 +1,8 @@
 #![allow(clippy::unwrap_used)]
 
+use stratiform_formats::internal::Schema;
 use stratiform_formats::model::{Bytes, Joules, Seconds};
-use stratiform_formats::{Document, Error, Format, Input, Reader, Schema, Source};
+use stratiform_formats::{Document, Error, Format, Input, Reader, Source};
 
 use crate::support::*;
 

@@ -4,7 +4,7 @@
 use stratiform_formats::internal::StudyFile;
 use stratiform_formats::model::internal::{Finder, Packer};
 use stratiform_formats::model::{Aim, Rng, check_placement};
-use stratiform_formats::{Answer, Document, Error, Format, Joined, Reader, Status};
+use stratiform_formats::{Document, Error, Format, Joined, Parsed, Reader};
 
 use crate::loads::{BITBRAINS, VMS};
 use crate::placing::{ITEMS, NODES};
@@ -71,7 +71,7 @@ fn mutants(sample: &[u8], stream: usize) -> impl Iterator<Item = Vec<u8>> {
 }
 
 fn is_well_told(error: &Error) -> bool {
-    let places = error.diagnostics().iter().filter_map(|one| one.place());
+    let places = error.diagnostics().iter().filter_map(|one| one.location());
     error.diagnostics().iter().all(|one| one.file() == Some("file"))
         && places.into_iter().all(|place| place.excerpt().get(place.span()).is_some())
 }
@@ -120,14 +120,13 @@ fn workloads_and_platforms() {
 #[test]
 fn schedules() {
     let (problem, schedule) = leased();
-    for (index, sample) in both(&Answer::new(&problem, Status::Feasible).with_schedule(&schedule)).iter().enumerate() {
+    for (index, sample) in both(&problem, &schedule).iter().enumerate() {
         for bytes in mutants(sample, index) {
             match Reader::new().schedule(file(bytes), &problem) {
                 Err(error) => assert!(is_well_told(&error), "{error}"),
                 Ok(stored) => {
-                    let violations = stored.check(&problem);
-                    let answer = Answer::new(&problem, Status::Invalid).with_violations(&violations);
-                    let [json, _] = both(&answer.with_schedule(stored.schedule()));
+                    _ = stored.check(&problem);
+                    let [json, _] = both(&problem, stored.schedule());
                     serde_json::from_slice::<serde_json::Value>(&json).unwrap();
                 }
             }
@@ -152,7 +151,7 @@ fn items_and_nodes() {
                 Err(error) => assert!(is_well_told(&error), "{error}\n{shown}"),
                 Ok(mut all) => {
                     all.extend([other.clone()]);
-                    let Ok((packing, _)) = all.into_packing() else { continue };
+                    let Ok(packing) = all.into_packing().map(Parsed::into_value) else { continue };
                     let mut packer = Packer::new(&packing);
                     let items = packer.items();
                     Finder::fill(&mut packer, items, &Aim::Nodes);
@@ -169,18 +168,18 @@ fn items_and_nodes() {
 fn placements() {
     let mut all = frugal().items(file("id,cores,gpus,divisible\na,1,0.5,\nb,5,,true\nc,99,,\n")).unwrap();
     all.extend([frugal().nodes(file("name,cores,gpus,leased\nn,4,2,false\no,4,,true\n")).unwrap()]);
-    let (packing, _) = all.into_packing().unwrap();
+    let packing = all.into_packing().unwrap().into_value();
     let samples = [
         "id,node,devices,cores,reason\na,n,1,,\nb,n,,3,\nb,o-0,,2,\nc,,,,too large\n",
         r#"{"machines": [{"name": "o-0", "offer": "o"}], "items": [{"id": "a", "node": "n", "devices": [1]},
            {"id": "b", "parts": [{"node": "n", "cores": 3}, {"node": "o-0", "cores": 2}]}, {"id": "c", "reason": "too large"}]}"#,
     ];
     for (index, sample) in samples.into_iter().enumerate() {
-        assert_eq!(check_placement(&packing, &frugal().placement(file(sample), &packing).unwrap().0), []);
+        assert_eq!(check_placement(&packing, frugal().placement(file(sample), &packing).unwrap().value()), []);
         for bytes in mutants(sample.as_bytes(), index) {
             match frugal().placement(file(bytes), &packing) {
                 Err(error) => assert!(is_well_told(&error), "{error}"),
-                Ok((placement, _)) => _ = check_placement(&packing, &placement),
+                Ok(stored) => _ = check_placement(&packing, stored.value()),
             }
         }
     }

@@ -67,7 +67,7 @@ fn no_object_is_dropped_in_silence() {
     says(refusal_of_items(DEPLOYMENT.replace("Deployment", "deployment")), "did you mean `Deployment`?");
     let mut all = Reader::new().items(file(DEPLOYMENT.replace("Deployment", "Deploymnt"))).unwrap();
     all.extend([Reader::new().nodes(file(NODES[0])).unwrap()]);
-    says(&all.into_packing().unwrap().1[0], "its `kind` is missing or unknown");
+    says(&all.into_packing().unwrap().warnings()[0], "its `kind` is missing or unknown");
 }
 
 #[test]

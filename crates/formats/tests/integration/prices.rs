@@ -46,7 +46,8 @@ fn filters_and_inclusions() {
 
 #[test]
 fn terms_can_be_set() {
-    let terms = PriceOptions::new().with_speed(2.0).with_billing(Seconds(3600.0)).with_quota(4);
+    let terms =
+        PriceOptions::new().with_speed(2.0).map_terms(|offer| offer.with_billing(Seconds(3600.0)).with_quota(4));
     let input = list(terms.with_transfer_price(Money(0.5)));
     let (offer, link) = (&input.platform().unwrap().offers()[0], &input.platform().unwrap().links()[0]);
     assert_eq!(

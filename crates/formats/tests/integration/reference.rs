@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
-use stratiform_formats::{Format, Limits, Schema};
+use stratiform_formats::internal::Schema;
+use stratiform_formats::{Format, Limits};
 
 /// Fails unless each name stands between backticks in docs/formats.md.
 fn are_documented<S: AsRef<str>>(names: impl IntoIterator<Item = S>) {

@@ -1,11 +1,13 @@
 #![allow(clippy::unwrap_used)]
 
 use serde_json::{Value, json};
+use stratiform_formats::internal::{Body, ScheduleBody, StatedBound};
 use stratiform_formats::model::testing::{Scope, problem};
 use stratiform_formats::model::{
-    Goal, KindId, Lease, Machine, Objective, Platform, Problem, Schedule, ScheduleBuilder, Seconds, Task, TaskId,
+    Goal, KindId, Lease, Machine, Metrics, Objective, Platform, Problem, Schedule, ScheduleBuilder, Seconds, Status,
+    Task, TaskId,
 };
-use stratiform_formats::{Answer, Joined, Reader, Status, StoredSchedule};
+use stratiform_formats::{Joined, Reader, ResultDocument, StoredSchedule};
 
 use crate::support::*;
 
@@ -16,7 +18,11 @@ fn greedy(problem: &Problem) -> Option<Schedule> {
 }
 
 /// The JSON and the CSV.
-pub(crate) fn both(answer: &Answer<'_>) -> [Vec<u8>; 2] {
+pub(crate) fn both(problem: &Problem, schedule: &Schedule) -> [Vec<u8>; 2] {
+    texts(&ResultDocument::of_schedule(problem, &Goal::default(), schedule, Status::Feasible))
+}
+
+fn texts(answer: &ResultDocument<'_>) -> [Vec<u8>; 2] {
     let (mut json, mut csv) = (Vec::new(), Vec::new());
     answer.write_json(&mut json).unwrap();
     answer.write_csv(&mut csv).unwrap();
@@ -42,8 +48,7 @@ fn whatever_is_written_passes_the_check() {
         let problem = problem(scope, seed as usize % 15, seed);
         let Some(schedule) = greedy(&problem) else { continue };
         leases += schedule.leases().len();
-        let [json, csv] =
-            both(&Answer::new(&problem, Status::Feasible).with_schedule(&schedule)).map(|b| stored(&problem, b));
+        let [json, csv] = both(&problem, &schedule).map(|b| stored(&problem, b));
         assert_eq!(json.schedule(), &schedule);
         assert_eq!((csv.check(&problem), csv.schedule().leases().len()), (Vec::new(), schedule.leases().len()));
         assert_eq!(csv.schedule().makespan(), schedule.makespan());
@@ -54,12 +59,15 @@ fn whatever_is_written_passes_the_check() {
 #[test]
 fn the_document_has_its_keys_in_order() {
     let (problem, schedule) = leased();
-    let (goal, front) = (Goal::new(Objective::Cost).with_deadline(Seconds(60.0)), [schedule.clone()]);
-    let answer = Answer::new(&problem, Status::NotFound).with_timing("solve", Seconds(0.5)).with_front(&front);
-    let answer = answer.with_schedule(&schedule).with_goal(&goal).with_seed(u64::MAX).with_algorithm("auto");
-    let answer =
-        answer.with_bound(Objective::Cost, 16.0, Some(f64::INFINITY)).with_field("risk", &json!({"on_time": 1}));
-    let [text, _] = both(&answer.clone().with_metric("cost", 7.0));
+    let (goal, metrics) = (Goal::new(Objective::Cost).with_deadline(Seconds(60.0)), Metrics::new(&problem, &schedule));
+    let body =
+        ScheduleBody { front: Some(vec![(&schedule, &metrics)]), ..ScheduleBody::new(&problem, &goal, &schedule) };
+    let bound =
+        StatedBound { objective: "cost".into(), lower: 16.0, gap: Some(f64::INFINITY), cause: None, floor: None };
+    let answer = ResultDocument::new(Body::Schedule(body), Status::NotFound).with_timing("solve", Seconds(0.5));
+    let answer = answer.with_seed(u64::MAX).with_algorithm("auto").with_bound(Some(bound));
+    let answer = answer.with_field("risk", Some(json!({"on_time": 1})));
+    let [text, _] = texts(&answer);
     let lines = String::from_utf8(text.clone()).unwrap();
     let keys: Vec<_> = lines.lines().filter_map(|line| line.strip_prefix("  \"")?.split('"').next()).collect();
     assert_eq!(
@@ -72,10 +80,10 @@ fn the_document_has_its_keys_in_order() {
         json!({"id": "b", "state": "finished", "machine": "big-0", "start_s": 15.0, "finish_s": 16.0})
     );
     assert_eq!(document["bill"], json!({"work": 11.0, "boot": 5.0, "idle": 0.0, "rounding": 0.0, "transfer": 0.0}));
-    assert_eq!((&document["bound"]["gap"], &document["metrics"]["cost"]), (&Value::Null, &json!(7.0)));
+    assert_eq!((&document["bound"]["gap"], &document["metrics"]["cost"]), (&Value::Null, &json!(16.0)));
     assert_eq!(document["front"][0]["machines"], document["machines"]);
     assert_eq!(stored(&problem, text).deadline(), Some(Seconds(60.0)));
-    let [summary, _] = both(&answer.with_summary(true));
+    let [summary, _] = texts(&answer.with_summary(true));
     says(Reader::new().schedule(file(summary), &problem).unwrap_err(), "--summary");
 }
 
@@ -86,13 +94,13 @@ fn odd_ids_dropped_tasks_and_idle_leases_survive_csv() {
     let problem = Problem::new(ids.map(|id| Task::new(id).with_work(1.0)).into_iter().collect(), platform).unwrap();
     let mut schedule = greedy(&problem).unwrap();
     schedule.reject(TaskId::new(1), "too big, by far");
-    let [_, csv] = both(&Answer::new(&problem, Status::Feasible).with_schedule(&schedule));
+    let [_, csv] = both(&problem, &schedule);
     says(String::from_utf8_lossy(&csv), "'=cmd(),finished,'@box");
     assert_eq!(stored(&problem, csv).schedule(), &schedule);
 
     let (problem, mut schedule) = leased();
     schedule.add_lease(Lease::new(KindId::new(0), Seconds(1.0), Seconds(9.0)));
-    let [_, csv] = both(&Answer::new(&problem, Status::Feasible).with_schedule(&schedule));
+    let [_, csv] = both(&problem, &schedule);
     assert_eq!(stored(&problem, csv).schedule(), &schedule);
 }
 

@@ -1,9 +1,10 @@
 #![allow(clippy::unwrap_used)]
 
 use serde_json::Value;
+use stratiform_formats::internal::Schema;
 use stratiform_formats::model::testing::{Scope, problem};
 use stratiform_formats::model::{Bytes, Platform, Relation, Rng, Task, Workload};
-use stratiform_formats::{Document, Format, Schema};
+use stratiform_formats::{Document, Format};
 
 use crate::support::*;
 
@@ -39,11 +40,11 @@ fn random_problems_read_back_the_same_or_are_refused() {
         let problem = problem(scope, 1 + seed as usize % 12, seed);
         let (tasks, machines) = (Document::new().with_workload(problem.workload()), problem.platform());
         for format in [Format::Toml, Format::Json] {
-            let again = read(written(tasks.with_platform(machines), format).unwrap());
+            let again = read(written(tasks.clone().with_platform(machines), format).unwrap());
             assert_eq!((again.workload(), again.platform()), (Some(problem.workload()), Some(machines)));
         }
         for (index, format) in [Format::Table, Format::Dot].into_iter().enumerate() {
-            let Ok(bytes) = written(tasks, format) else { continue };
+            let Ok(bytes) = written(tasks.clone(), format) else { continue };
             assert_eq!(parts(read(bytes).workload().unwrap()), parts(problem.workload()), "{scope:?} {seed} {format}");
             kept[index] += 1;
         }

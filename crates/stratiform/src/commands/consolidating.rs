@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::status;
 use super::{Effort, Loader};
-use crate::formats::internal::error;
-use crate::formats::{CentreAnswer, Diagnostic, Error, Input, Joined};
+use crate::formats::internal::{Body, CentreBody, StatedBound, error};
+use crate::formats::{Diagnostic, Error, Input, Joined, ResultDocument};
 use crate::model::{self, Platform};
 use crate::{Consolidated, Consolidation, Load};
 
@@ -33,7 +32,7 @@ impl Scenario {
 
     /// The same for a load that has been read.
     pub fn new(loader: &Loader, load: Input, platforms: &[PathBuf]) -> Result<Self, Error> {
-        let mut parts = platforms.iter().map(|path| loader.platform(path)).collect::<Result<Vec<_>, _>>()?;
+        let mut parts = loader.platforms(platforms)?;
         if parts.is_empty() {
             load.platform().ok_or_else(|| error("the VMs need hosts: give --platform, such as builtin:planetlab"))?;
             parts.push(load.clone());
@@ -76,16 +75,16 @@ pub fn consolidation(effort: &Effort) -> Consolidation {
 }
 
 /// The result document of a checked run.
-pub fn centre_document<'a>(done: &'a Consolidated, effort: &Effort, notes: &[String]) -> CentreAnswer<'a> {
-    let mut result = CentreAnswer::new(done.centre(), done.record(), status(done.status()))
-        .with_field("algorithm", &effort.algorithm)
-        .with_field("seed", &effort.seed)
-        .with_bound(done.bound().lower(), done.gap(), done.bound().cause(), done.bound().floor());
-    if let Some((problem, planner)) = done.problem().zip(done.planner()) {
-        result = result.with_problem(problem).with_field("planner", &planner);
-    }
-    if let Some(first) = done.violations().first() {
-        result = result.with_field("reason", first).with_field("violations", &done.violations());
-    }
-    if notes.is_empty() { result } else { result.with_field("notes", &notes) }
+pub fn centre_document(done: &Consolidated) -> ResultDocument<'_> {
+    let (violations, bound) = (done.violations(), done.bound());
+    let body = CentreBody { centre: done.centre(), record: done.record(), problem: done.problem(), violations };
+    let bound = StatedBound {
+        objective: model::Objective::Energy.name().to_owned(),
+        lower: bound.lower().0,
+        gap: done.gap(),
+        cause: Some(bound.cause()),
+        floor: Some(bound.floor().0),
+    };
+    let document = ResultDocument::new(Body::Centre(body), done.status()).with_bound(Some(bound));
+    violations.first().into_iter().fold(document.with_field("planner", done.planner()), ResultDocument::with_reason)
 }

@@ -2,40 +2,54 @@
 
 use serde_json::{Value, json};
 
-use crate::formats::{self, Joined, PlacementAnswer};
+use crate::formats::internal::{Body, PlacementBody, ScheduleBody, StatedBound};
+use crate::formats::{Joined, ResultDocument};
 use crate::model::{Aim, Goal, Money, Packing, Seconds};
 use crate::sim::Risk;
-use crate::{Answer, Placed, Status};
+use crate::{Answer, Placed};
 
 /// The result document of a judged schedule.
-pub fn document<'a>(joined: &'a Joined, goal: &'a Goal, answer: &'a Answer) -> formats::Answer<'a> {
-    let status = status(answer.status());
-    let mut document = formats::Answer::new(joined.problem(), status)
-        .with_goal(goal)
-        .with_schedule(answer.schedule())
-        .with_metrics(answer.metrics())
-        .with_notes(answer.notes().iter().chain(joined.notes()));
-    document = answer.reason().into_iter().fold(document, formats::Answer::with_reason);
-    if let Some(bound) = answer.bound() {
-        document = document.with_bound(bound.objective, bound.lower, answer.gap()).with_bound_limit(&bound.cause);
-    }
-    if answer.violations().is_empty() { document } else { document.with_violations(answer.violations()) }
+pub fn document<'a>(joined: &'a Joined, goal: &'a Goal, answer: &'a Answer) -> ResultDocument<'a> {
+    document_with(joined, goal, answer, |body| body)
 }
 
-pub(super) fn status(status: Status) -> formats::Status {
-    match status {
-        Status::Optimal => formats::Status::Optimal,
-        Status::Feasible => formats::Status::Feasible,
-        Status::NotFound => formats::Status::NotFound,
-        Status::Infeasible => formats::Status::Infeasible,
-        _ => formats::Status::Invalid,
-    }
+/// The same, with what a command adds to its body.
+pub fn document_with<'a>(
+    joined: &'a Joined,
+    goal: &'a Goal,
+    answer: &'a Answer,
+    add: impl FnOnce(ScheduleBody<'a>) -> ScheduleBody<'a>,
+) -> ResultDocument<'a> {
+    let body = ScheduleBody {
+        metrics: Some(answer.metrics()),
+        violations: Some(answer.violations()).filter(|violations| !violations.is_empty()),
+        ..ScheduleBody::new(joined.problem(), goal, answer.schedule())
+    };
+    let bound = answer.bound().map(|bound| StatedBound {
+        objective: bound.objective.name().to_owned(),
+        lower: bound.lower,
+        gap: answer.gap(),
+        cause: Some(&bound.cause),
+        floor: None,
+    });
+    let document = ResultDocument::new(Body::Schedule(add(body)), answer.status())
+        .with_bound(bound)
+        .with_notes(answer.notes().iter().chain(joined.notes()));
+    answer.reason().into_iter().fold(document, ResultDocument::with_reason)
 }
 
 /// The result document of a judged placement.
-pub fn placement_document<'a>(packing: &'a Packing, aim: &'a Aim, placed: &'a Placed<'_>) -> PlacementAnswer<'a> {
-    let document = PlacementAnswer::new(packing, placed.placement(), aim, status(placed.status()));
-    placed.lower_bound().into_iter().fold(document, |document, lower| document.with_bound(lower, placed.gap()))
+pub fn placement_document<'a>(
+    packing: &'a Packing,
+    aim: &'a Aim,
+    budget: Option<Money>,
+    placed: &'a Placed<'_>,
+) -> ResultDocument<'a> {
+    let body = PlacementBody { budget, ..PlacementBody::new(packing, aim, placed.placement()) };
+    let bound = |lower| StatedBound { objective: aim.to_string(), lower, gap: placed.gap(), cause: None, floor: None };
+    let document =
+        ResultDocument::new(Body::Placement(body), placed.status()).with_bound(placed.lower_bound().map(bound));
+    placed.reason().into_iter().fold(document, ResultDocument::with_reason)
 }
 
 /// The `risk` of a result.

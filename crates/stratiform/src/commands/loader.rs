@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::env::builtin;
+use crate::env::builtin::{self, Builtin};
 use crate::formats::internal::error;
 use crate::formats::{Error, Format, Input, Inventory, Joined, Reader, Source, StoredSchedule};
 use crate::model::internal::did_you_mean;
-use crate::model::{Problem, Seconds, Workload};
+use crate::model::{Problem, Seconds};
 
 /// How inputs are read, and what is changed in a workload before it is solved.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +44,10 @@ impl Loader {
         }
     }
 
+    pub fn platforms(&self, paths: &[PathBuf]) -> Result<Vec<Input>, Error> {
+        paths.iter().map(|path| self.platform(path)).collect()
+    }
+
     /// Load traces, or else tasks.
     pub fn load(&self, path: &Path) -> Result<Input, Error> {
         let Some(name) = Self::builtin_name(path) else {
@@ -78,26 +82,28 @@ impl Loader {
         let Some(name) = Self::builtin_name(path) else {
             return self.reader.read(Self::source(path).with_format(self.format));
         };
-        if let Some(loads) = builtin::loads().iter().find(|known| known.name() == name) {
-            return Ok(Input::from_loads(path.to_string_lossy(), loads.build()?));
+        if let Ok(loads) = builtin::load(name) {
+            return Ok(Input::from_loads(path.to_string_lossy(), loads));
         }
-        let names = builtin::workloads().iter().map(|known| known.name());
-        let names = names.chain(builtin::loads().iter().map(|known| known.name()));
-        let names = names.chain(builtin::platforms().iter().chain(builtin::centres()).map(|known| known.name()));
+        let names = builtin::workloads().map(Builtin::name).chain(builtin::loads().map(Builtin::name));
+        let names = names.chain(builtin::platforms().map(Builtin::name));
         self.workload(path).or_else(|_| self.platform(path)).map_err(|_| {
             error(format!("there is no built-in `{name}` (`stratiform list` shows them){}", did_you_mean(name, names)))
         })
     }
 
-    /// Adjusts a workload, and joins it to the platforms.
-    pub fn join(&self, workload: Input, platforms: &[PathBuf]) -> Result<Joined, Error> {
-        let adjust = |mut workload: Workload| {
+    /// A workload with its releases and run times changed as asked.
+    pub fn adjusted(&self, workload: Input) -> Input {
+        workload.map_workload(|mut workload| {
             if self.ignores_releases {
                 workload = workload.map_tasks(|task| task.with_release(Seconds::ZERO));
             }
             self.margin.into_iter().fold(workload, |workload, share| workload.scaled(1.0 + share))
-        };
-        let platforms = platforms.iter().map(|path| self.platform(path));
-        Joined::new(workload.map_workload(adjust), platforms.collect::<Result<Vec<_>, _>>()?)
+        })
+    }
+
+    /// Adjusts a workload, and joins it to the platforms.
+    pub fn join(&self, workload: Input, platforms: &[PathBuf]) -> Result<Joined, Error> {
+        Joined::new(self.adjusted(workload), self.platforms(platforms)?)
     }
 }

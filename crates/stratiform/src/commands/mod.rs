@@ -13,7 +13,7 @@ pub mod words;
 
 #[cfg(feature = "energy-trust")]
 pub use consolidating::{Scenario, centre_document, consolidation};
-pub use document::{document, placement_document, risk_figures};
+pub use document::{document, document_with, placement_document, risk_figures};
 pub use effort::{Effort, settings, time_limit, timed};
 pub use goal::{Wishes, share, term};
 pub use loader::Loader;

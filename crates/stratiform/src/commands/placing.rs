@@ -76,7 +76,8 @@ impl Room {
         if all.pools().is_empty() {
             return Err(error("there are no nodes to place on; name some with --nodes FILE"));
         }
-        let (packing, warnings) = all.into_packing()?;
+        let joined = all.into_packing()?;
+        let (warnings, packing) = (joined.warnings().to_vec(), joined.into_value());
         if *aim == Aim::Cost && packing.pools().iter().all(|pool| pool.machine().price_per_hour().0 == 0.0) {
             return Err(error("the goal is cost, but no node has a price"));
         }
@@ -106,7 +107,8 @@ impl<'a> Placing<'a> {
 
     /// A packing with the placement in a file as its warm start, and the warnings of that file.
     pub fn started(loader: &Loader, packing: Packing, path: &Path) -> Result<(Packing, Vec<Diagnostic>), Error> {
-        let (start, warnings) = loader.reader.placement(Loader::source(path), &packing)?;
+        let stored = loader.reader.placement(Loader::source(path), &packing)?;
+        let (warnings, start) = (stored.warnings().to_vec(), stored.into_value());
         let packing = packing.with_warm_start(start).map_err(|cause| error(format!("{}: {cause}", path.display())))?;
         Ok((packing, warnings))
     }

@@ -63,7 +63,7 @@ pub(super) fn solve(study: &Study<'_>, job: Job, loaded: &Loaded, cancel: &Cance
             let (check, time) =
                 timed(|| choices.simulate(study.registry, scenario.load(), &scenario.platform, &mut run));
             let done = check.map_err(|cause| scenario.locate(cause))?();
-            let line = line_of(|out| centre_document(&done, &attempt.effort, &[]).with_summary(true).write_json(out))?;
+            let line = line_of(|out| centre_document(&done).with_summary(true).write_json(out))?;
             Ok(Line { solve_s: time.0, ..line })
         }
         (Method::Program(words), held) => {
@@ -75,7 +75,7 @@ pub(super) fn solve(study: &Study<'_>, job: Job, loaded: &Loaded, cancel: &Cance
                 Held::Centre(_) => Err(handout::refusal()),
                 Held::Items(packing, budget) => {
                     match Reader::new().placement(Source::bytes(PRINTED, printed?), packing) {
-                        Ok((placement, _)) => attempt.placed(packing, *budget, placement),
+                        Ok(stored) => attempt.placed(packing, *budget, stored.into_value()),
                         Err(fault) => Ok(invalid(&fault.diagnostics()[0])),
                     }
                 }
@@ -116,7 +116,7 @@ impl Attempt<'_> {
             Ok(placed) => placed,
             Err(fault) => return Ok(invalid(fault)),
         };
-        let line = line_of(|out| placement_document(packing, aim, &placed).with_summary(true).write_json(out))?;
+        let line = line_of(|out| placement_document(packing, aim, budget, &placed).with_summary(true).write_json(out))?;
         Ok(Line { reason: placed.reason().map(str::to_owned), ..line })
     }
 

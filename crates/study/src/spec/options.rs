@@ -6,7 +6,7 @@ use std::str::FromStr;
 use stratiform::commands::{Conditions, Effort, Loader, Room, Wishes, consolidation, headroom, share, term};
 use stratiform::formats::internal::Section;
 use stratiform::formats::{PriceOptions, Reader, quantity};
-use stratiform::model::{Aim, Goal, Regime, Seconds};
+use stratiform::model::{Aim, Goal, Offer, Regime, Seconds};
 use stratiform::sim::Contention;
 use stratiform::{Consolidation, Registry};
 
@@ -41,7 +41,7 @@ const MOST_OBJECTIVES: usize = 4;
 /// The keys that an algorithm may set for itself.
 pub(super) const EFFORT_KEYS: [&str; 4] = ["evaluations", "time_limit", "warm_start", "batch"];
 /// The keys that change no run's result, or that enter its hash in another way.
-const UNHASHED_KEYS: [&str; 7] = ["format", "command", "seeds", "control", "rank_by", "strict", "limits"];
+const UNHASHED_KEYS: [&str; 7] = ["format", "command", "seeds", "control", "rank_by", "strict", "input_limits"];
 
 impl Command {
     pub(crate) fn name(self) -> &'static str {
@@ -188,7 +188,7 @@ fn loader(top: &Section, flaws: &mut Flaws) -> Loader {
     let reader = Reader::new()
         .with_strict(is_set(top, "strict"))
         .with_shape(flaws.value(top, "shape", FromStr::from_str))
-        .with_limits(flaws.value(top, "limits", FromStr::from_str).unwrap_or_default())
+        .with_limits(flaws.value(top, "input_limits", FromStr::from_str).unwrap_or_default())
         .with_prices(prices(top, flaws));
     let margin = flaws.value(top, "margin", share);
     Loader { reader, format: None, ignores_releases: is_set(top, "ignore_releases"), margin }
@@ -214,13 +214,14 @@ fn prices(top: &Section, flaws: &mut Flaws) -> PriceOptions {
     }
     apply! {
         "speed" f64::from_str => with_speed,
-        "billing" quantity::duration => with_billing,
-        "minimum" quantity::duration => with_minimum,
-        "boot" quantity::duration => with_boot,
-        "quota" usize::from_str => with_quota,
         "bandwidth" quantity::bandwidth => with_bandwidth,
         "transfer_bandwidth" quantity::bandwidth => with_transfer_bandwidth,
         "transfer_price" quantity::money => with_transfer_price,
     }
-    options
+    options.map_terms(|mut offer| {
+        offer = flaws.value(top, "billing", quantity::duration).into_iter().fold(offer, Offer::with_billing);
+        offer = flaws.value(top, "minimum", quantity::duration).into_iter().fold(offer, Offer::with_minimum);
+        offer = flaws.value(top, "boot", quantity::duration).into_iter().fold(offer, Offer::with_boot);
+        flaws.value(top, "quota", usize::from_str).into_iter().fold(offer, Offer::with_quota)
+    })
 }

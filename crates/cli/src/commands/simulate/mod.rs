@@ -6,14 +6,14 @@ mod result;
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use stratiform::commands::Simulating;
-use stratiform::formats::{Joined, Output, StoredSchedule};
+use stratiform::commands::{Simulating, document_with, timed};
+use stratiform::formats::internal::{Output, ScheduleBody};
+use stratiform::formats::{Joined, StoredSchedule};
 use stratiform::model::{Goal, Metrics};
 use stratiform::{Answer, Registry};
 
-use super::{document, timed};
 use crate::messages::{Failure, warn};
-use crate::options::{Aim, Conditions, Effort, Inputs, Results};
+use crate::options::{Conditions, Effort, Goals, Inputs, Results};
 use crate::summary::{self, Simulated};
 use crate::{Exit, interrupt};
 
@@ -33,7 +33,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     conditions: Conditions,
     #[command(flatten)]
-    aim: Aim,
+    goals: Goals,
     #[command(flatten)]
     effort: Effort,
     /// The most tasks that a planner gets in one batch [default: 512]
@@ -85,10 +85,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
         budget: goal.budget(),
         risk,
     };
-    let result = result::with_run(document(&joined, &goal, &answer), &run)
+    let result = document_with(&joined, &goal, &answer, |body| ScheduleBody { names: Some(&names), ..body });
+    let result = result::with_run(result, &run)
         .with_algorithm(if stored.is_some() { "replay" } else { &effort.algorithm })
         .with_seed(effort.seed)
-        .with_machine_names(&names)
         .with_timing("read", read_time)
         .with_timing("solve", solve_time)
         .with_timing("check", check_time);
@@ -116,8 +116,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
 
 impl Args {
     fn goal(&self) -> Result<Goal, Failure> {
-        let goal = self.aim.goal()?;
-        if self.aim.margin.is_some() || goal.is_front() {
+        let goal = self.goals.goal()?;
+        if self.goals.margin.is_some() || goal.is_front() {
             return Err(Failure::Usage(
                 "--margin and --pareto belong to `plan`; replay its result with --schedule".into(),
             ));

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 use stratiform::commands::risk_figures;
-use stratiform::formats::Answer;
+use stratiform::formats::ResultDocument;
 
 use crate::summary::Simulated;
 
-pub(super) fn with_run<'a>(mut result: Answer<'a>, run: &Simulated<'_>) -> Answer<'a> {
+pub(super) fn with_run<'a>(result: ResultDocument<'a>, run: &Simulated<'_>) -> ResultDocument<'a> {
     let report = run.report;
     let mut counts = json!({
         "events": report.events(),
@@ -15,10 +15,10 @@ pub(super) fn with_run<'a>(mut result: Answer<'a>, run: &Simulated<'_>) -> Answe
         "wasted_s": report.wasted_time().0,
     });
     report.cut_short().inspect(|&reason| counts["cut_short"] = reason.into());
-    result = result.with_field("conditions", &run.conditions.json()).with_field("run", &counts);
-    if let Some(planned) = &run.planned {
-        result = result.with_field("planned", &json!({"makespan_s": planned.makespan.0, "cost": planned.cost.0}));
-    }
-    let risk = run.risk.as_ref().map(|risk| risk_figures(risk, run.target(), run.budget));
-    risk.into_iter().fold(result, |result, risk| result.with_field("risk", &risk))
+    let planned = run.planned.as_ref().map(|planned| json!({"makespan_s": planned.makespan.0, "cost": planned.cost.0}));
+    result
+        .with_field("conditions", Some(run.conditions.json()))
+        .with_field("run", Some(counts))
+        .with_field("planned", planned)
+        .with_field("risk", run.risk.as_ref().map(|risk| risk_figures(risk, run.target(), run.budget)))
 }

@@ -21,7 +21,7 @@ items:
 fn place(pods: &str, nodes: &str) -> (String, usize, String) {
     let mut all = Reader::new().items(Source::bytes("pods", pods)).unwrap();
     all.extend([Reader::new().nodes(Source::bytes("nodes", nodes)).unwrap()]);
-    let (packing, warnings) = all.into_packing().unwrap();
+    let crate::Parsed { value: packing, warnings } = all.into_packing().unwrap();
     let mut packer = Packer::new(&packing);
     let items = packer.items();
     Finder::fill(&mut packer, items, &Aim::Nodes);
@@ -103,7 +103,7 @@ fn the_daemon_pods_of_a_dump_keep_no_node_in_use() {
         format!("---\nkind: Pod\nmetadata: {metadata}\nspec: {{nodeName: {node}, containers: [{{name: c}}]}}\n")
     };
     let text = format!("{NODES}{}{}", pod("b"), pod("c"));
-    let packing = Reader::new().items(Source::bytes("all", text)).unwrap().into_packing().unwrap().0;
+    let packing = Reader::new().items(Source::bytes("all", text)).unwrap().into_packing().unwrap().value;
     let metrics = PlacementMetrics::new(&packing, &Packer::new(&packing).finish());
     assert_eq!((metrics.placed, metrics.nodes_used), (2, 0));
 }

@@ -1,25 +1,19 @@
-//! The result document of a placement, and its rows as CSV.
+//! The body of a result that holds a placement.
 
-use std::io::Write;
+#![expect(missing_docs, reason = "only our own crates see this")]
 
-use serde::Serialize;
+use std::io::{self, Write};
 
-use crate::error::Error;
-use crate::model::{Aim, Cores, MachineId, Packing, Placement, PlacementMetrics, Resource, Seconds, Spot};
-use crate::results::Status;
+use crate::model::{Aim, Cores, MachineId, Money, Packing, Placement, PlacementMetrics, Resource, Spot};
 use crate::write::value::{Entries, Object, Value, row};
 
-/// A valid placement with what is known of it, ready to be written.
 #[derive(Clone, Debug)]
-pub struct PlacementAnswer<'a> {
-    packing: &'a Packing,
-    placement: &'a Placement,
-    aim: &'a Aim,
-    status: Status,
-    bound: Option<(f64, Option<f64>)>,
-    fields: Vec<(String, String)>,
-    timing: Vec<(String, f64)>,
-    is_summary: bool,
+pub struct PlacementBody<'a> {
+    pub packing: &'a Packing,
+    pub aim: &'a Aim,
+    /// It has passed its check.
+    pub placement: &'a Placement,
+    pub budget: Option<Money>,
 }
 
 const COLUMNS: [&str; 5] = ["id", "node", "devices", "cores", "reason"];
@@ -33,81 +27,38 @@ fn key(resource: Resource<'_>) -> &str {
     }
 }
 
-impl<'a> PlacementAnswer<'a> {
-    /// The document of a placement that has passed its check.
-    pub fn new(packing: &'a Packing, placement: &'a Placement, aim: &'a Aim, status: Status) -> Self {
-        Self { packing, placement, aim, status, bound: None, fields: Vec::new(), timing: Vec::new(), is_summary: false }
+impl<'a> PlacementBody<'a> {
+    pub fn new(packing: &'a Packing, aim: &'a Aim, placement: &'a Placement) -> Self {
+        Self { packing, aim, placement, budget: None }
     }
 
-    /// Adds a lower bound on the aim, and the gap to it.
-    #[must_use]
-    pub fn with_bound(self, lower: f64, gap: Option<f64>) -> Self {
-        Self { bound: Some((lower, gap)), ..self }
-    }
-
-    /// Adds a key to the top level, such as `algorithm` or `seed`.
-    #[must_use]
-    pub fn with_field(mut self, key: impl Into<String>, value: &impl Serialize) -> Self {
-        self.fields.push((key.into(), Value::spelt(value)));
-        self
-    }
-
-    /// Adds how long a stage took.
-    #[must_use]
-    pub fn with_timing(mut self, stage: &str, time: Seconds) -> Self {
-        self.timing.push((format!("{stage}_s"), time.0));
-        self
-    }
-
-    /// Leaves out the rows of items.
-    #[must_use]
-    pub fn with_summary(self, is_summary: bool) -> Self {
-        Self { is_summary, ..self }
-    }
-
-    /// Writes the document.
-    pub fn write_json(&self, out: &mut dyn Write) -> Result<(), Error> {
-        let (mut object, aim) = (Object::open(out, 0)?, self.aim.to_string());
-        let head = self
-            .fields
-            .iter()
-            .fold(Entries::new().with("format", 1), |head, (key, json)| head.with(key, Value::Raw(json)));
-        let bound = self.bound.map(|(lower, gap)| {
-            Entries::new()
-                .with("objective", &*aim)
-                .with("lower", lower)
-                .with("gap", gap.map_or(Value::Null, Value::from))
-        });
-        object
-            .entries(head.with("status", self.status.to_string()).map("goal", [(&*aim, 1.0)]).maybe("bound", bound))?;
-        self.write_body(self.placement, &mut object)?;
-        if !self.placement.alternatives().is_empty() {
-            object.items("alternatives", self.placement.alternatives(), |other, out, depth| {
-                let mut object = Object::open(out, depth)?;
-                self.write_body(other, &mut object)?;
-                object.close()
-            })?;
+    /// `remarks` go between the figures and the rows.
+    pub(super) fn write_json(&self, remarks: Entries<'_>, is_summary: bool, object: &mut Object<'_>) -> io::Result<()> {
+        let (aim, budget) = (self.aim.to_string(), self.budget.map(|budget| ("budget", budget.0)));
+        object.entries(Entries::new().map("goal", [(&*aim, 1.0)]).map("limits", budget))?;
+        self.write_figures(self.placement, object)?;
+        object.entries(remarks)?;
+        self.write_rows(self.placement, is_summary, object)?;
+        if self.placement.alternatives().is_empty() {
+            return Ok(());
         }
-        object.entries(Entries::new().map("timing", self.timing.iter().map(|(key, time)| (&**key, *time))))?;
-        Ok(object.close()?)
+        object.items("alternatives", self.placement.alternatives(), |other, out, depth| {
+            let mut object = Object::open(out, depth)?;
+            self.write_figures(other, &mut object)?;
+            self.write_rows(other, is_summary, &mut object)?;
+            object.close()
+        })
     }
 
-    /// Writes a row for each item, or for each part of one that is cut.
-    pub fn write_csv(&self, out: &mut dyn Write) -> Result<(), Error> {
+    /// A row for each item, or for each part of one that is cut.
+    pub(super) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         row(&COLUMNS.map(Value::from), out)?;
-        for Entries(entries) in self.rows(self.placement, &self.placement.node_names(self.packing), true) {
-            row(
-                &COLUMNS.map(|key| {
-                    entries.iter().find(|entry| entry.0 == key).map_or(Value::Null, |entry| entry.1.clone())
-                }),
-                out,
-            )?;
-        }
-        Ok(())
+        let names = self.placement.node_names(self.packing);
+        self.rows(self.placement, &names, true).try_for_each(|entries| row(&entries.under(COLUMNS), out))
     }
 
-    fn write_body(&self, placement: &Placement, object: &mut Object<'_>) -> std::io::Result<()> {
-        let (metrics, names) = (PlacementMetrics::new(self.packing, placement), placement.node_names(self.packing));
+    fn write_figures(&self, placement: &Placement, object: &mut Object<'_>) -> io::Result<()> {
+        let metrics = PlacementMetrics::new(self.packing, placement);
         let uses = || metrics.resources.iter().map(|used| (key(used.resource), used));
         let figures = Entries::new()
             .with("placed", metrics.placed)
@@ -118,17 +69,20 @@ impl<'a> PlacementAnswer<'a> {
             .maybe("traffic_bytes_per_s", metrics.traffic.map(|traffic| traffic.0))
             .map("allocated", uses().map(|(key, used)| (key, used.allocated)))
             .map("idle", uses().filter(|(_, used)| used.capacity > 0.0).map(|(key, used)| (key, used.idle)))
-            .map("use", uses().filter_map(|(key, used)| Some((key, used.share?))));
-        object.entries(
-            Entries::new().with("metrics", figures).maybe("binds", metrics.binding().map(|used| key(used.resource))),
-        )?;
+            .map("used_share", uses().filter_map(|(key, used)| Some((key, used.share?))));
+        let binding = metrics.binding().map(|used| key(used.resource));
+        object.entries(Entries::new().with("metrics", figures).maybe("binding_resource", binding))
+    }
+
+    fn write_rows(&self, placement: &Placement, is_summary: bool, object: &mut Object<'_>) -> io::Result<()> {
+        let names = placement.node_names(self.packing);
         let pools = placement.nodes().iter().map(|kind| &self.packing.pools()[kind.index()]);
         let added = names.iter().zip(pools).filter(|(_, pool)| !pool.is_fixed()).map(|(name, pool)| {
             let entries = Entries::new().with("name", &**name).with("offer", pool.machine().name());
             entries.with("price_per_hour", pool.machine().price_per_hour().0)
         });
         object.rows("machines", added)?;
-        if self.is_summary {
+        if is_summary {
             return Ok(());
         }
         object.rows("items", self.rows(placement, &names, false))?;
