@@ -1,6 +1,6 @@
 //! SVG shapes. Styles are plain attributes, which every converter to PDF understands, and all text is escaped here.
 
-use super::INK;
+use super::{Figure, INK};
 
 const WIDTH: f64 = 880.0;
 /// Where plots end.
@@ -9,37 +9,6 @@ pub(crate) const RIGHT: f64 = WIDTH - 24.0;
 const LETTER: f64 = 7.2;
 /// The most letters of a label.
 const LONGEST: usize = 34;
-
-/// One picture of a report.
-#[derive(Clone, Debug)]
-pub struct Figure {
-    name: &'static str,
-    title: &'static str,
-    caption: String,
-    svg: String,
-}
-
-impl Figure {
-    /// A word for its file, such as `gantt`.
-    pub fn name(&self) -> &str {
-        self.name
-    }
-
-    /// Its heading.
-    pub fn title(&self) -> &str {
-        self.title
-    }
-
-    /// How to read it.
-    pub fn caption(&self) -> &str {
-        &self.caption
-    }
-
-    /// A whole SVG document with its axes and legend, and without heading or caption.
-    pub fn svg(&self) -> &str {
-        &self.svg
-    }
-}
 
 /// Text as it may stand in XML or HTML, in an element or an attribute.
 pub(crate) fn escaped(text: &str) -> String {

@@ -5,13 +5,14 @@ mod bars;
 mod bins;
 mod canvas;
 mod chart;
+mod figure;
 
 pub(crate) use axis::{Axis, Unit};
 pub(crate) use bars::{Bar, Rows, bars};
 pub(crate) use bins::Bins;
-pub use canvas::Figure;
 pub(crate) use canvas::{Anchor, Canvas, Key, RIGHT, escaped, margin, shortened};
 pub(crate) use chart::{Chart, Series};
+pub use figure::Figure;
 
 // Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 pub(crate) const BLUE: &str = "#0072b2";

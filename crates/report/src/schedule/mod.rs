@@ -3,6 +3,7 @@
 mod bill;
 mod critical;
 mod gantt;
+mod lanes;
 mod search;
 mod usage;
 
