@@ -12,6 +12,7 @@ use serde_json::Value;
 use stratiform::formats::Error;
 use stratiform::formats::internal::{Output, error, file_error};
 
+use crate::VERSION;
 use crate::row::Line;
 
 /// The version of the folder's layout.
@@ -30,8 +31,9 @@ impl Folder {
         let manifest = fs::read(path.join(MANIFEST)).map(|bytes| serde_json::from_slice(&bytes).unwrap_or(Value::Null));
         match manifest.as_ref().map(|manifest| (manifest["format"].as_u64(), manifest["version"].as_str())) {
             Ok((Some(FORMAT), Some(_))) => {}
-            Ok((Some(format), Some(_))) => {
-                return refuse(&format!("this study has format {format}, and needs a later version of Stratiform"));
+            Ok((Some(format), _)) if format > FORMAT => {
+                let known = format!("Stratiform {VERSION} reads format {FORMAT}");
+                return refuse(&format!("this study has format {format} and needs a later version; {known}"));
             }
             Ok(_) => return refuse("its study.json is not one that `compare` wrote; choose another folder"),
             Err(_) if path.exists() && !path.is_dir() => return refuse("this is a file; name a folder"),

@@ -34,6 +34,7 @@ mod session;
 mod slurm;
 mod spec;
 mod stats;
+mod stock;
 
 pub use analysis::{Comparison, Friedman, Measure, Pair, Standing};
 pub use session::Session;

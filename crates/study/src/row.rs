@@ -17,6 +17,9 @@ pub(crate) const STEPS_A_DECADE: f64 = 8.0;
 pub(crate) struct Line {
     /// The hash of all that decides the run.
     pub(crate) key: String,
+    /// What its built-ins and draws held, if it has any. See [`crate::stock`].
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) edition: String,
     pub(crate) version: String,
     pub(crate) workload: String,
     pub(crate) platform: String,
@@ -74,6 +77,20 @@ impl Line {
     }
 }
 
+/// A figure to twelve digits, so that sums which differ only in their order are a tie. A whole number stays as it is.
+pub(crate) fn settled(value: f64) -> f64 {
+    if value.fract() == 0.0 { value } else { format!("{value:.11e}").parse().unwrap_or(value) }
+}
+
+/// The last line of a log that is not blank, cut to a length that suits a reason.
+pub(crate) fn last_line(log: &[u8]) -> Option<String> {
+    String::from_utf8_lossy(log)
+        .lines()
+        .map(str::trim)
+        .rfind(|line| !line.is_empty())
+        .map(|line| format!("{line:.300}"))
+}
+
 /// A line in memory, with its repeated words shared.
 #[derive(Clone, Debug)]
 pub(crate) struct Row {
@@ -96,7 +113,7 @@ impl Row {
             })
         };
         let mut metrics = Vec::with_capacity(line.metrics.len());
-        metrics.extend(line.metrics.iter().filter_map(|(key, value)| Some((share(key), value.as_f64()?))));
+        metrics.extend(line.metrics.iter().filter_map(|(key, value)| Some((share(key), settled(value.as_f64()?)))));
         let (version, status, reason) = (share(&line.version), share(&line.status), line.reason.as_deref().map(share));
         Self { version, status, reason, metrics, curve: line.curve, front: line.front, solve_s: line.solve_s }
     }

@@ -1,6 +1,6 @@
 //! A study at work in its folder.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::Path;
 
@@ -10,6 +10,7 @@ use stratiform::model::Cancel;
 use crate::folder::{Folder, Journal, Lock};
 use crate::row::{FAILED, Row};
 use crate::run::Runner;
+use crate::stock::Stock;
 use crate::{Comparison, Slurm, Study, analysis};
 
 /// A study with its folder, which no other session can take while this one lasts.
@@ -18,8 +19,7 @@ use crate::{Comparison, Slurm, Study, analysis};
 pub struct Session<'s> {
     pub(crate) study: &'s Study<'s>,
     pub(crate) folder: Folder,
-    /// The runs to do, in order.
-    pub(crate) pending: Vec<usize>,
+    pub(crate) stock: Stock,
     retries: bool,
     runner: Runner<'s>,
     warnings: Vec<Diagnostic>,
@@ -33,21 +33,19 @@ impl<'s> Session<'s> {
     pub(crate) fn new(study: &'s Study<'s>, path: &Path) -> Result<Self, Error> {
         let folder = Folder::open(path)?;
         let manifest = study.manifest()?;
-        let mut pending = (0..study.runs()).collect();
-        drop_done(study, &folder, false, &mut pending)?;
-        let runner = Runner::new(study);
-        let warnings = runner.check(&pending)?;
+        let (stock, runner) = (Stock::take(study, &folder, false)?, Runner::new(study));
+        let warnings = check(study, &stock, &runner)?;
         let _lock = folder.lock()?;
         folder.write_manifest(&manifest)?;
         let (cancel, progress) = (Cancel::new(), Box::new(|_| {}));
-        Ok(Self { study, folder, pending, retries: false, runner, warnings, threads: 1, cancel, progress, _lock })
+        Ok(Self { study, folder, stock, retries: false, runner, warnings, threads: 1, cancel, progress, _lock })
     }
 
     /// Also does the runs again that ended with the status `failed`. Fails if one of their inputs cannot be read.
     pub fn retrying(mut self) -> Result<Self, Error> {
-        (self.retries, self.pending) = (true, (0..self.study.runs()).collect());
+        self.retries = true;
         self.refresh()?;
-        self.warnings = self.runner.check(&self.pending)?;
+        self.warnings = check(self.study, &self.stock, &self.runner)?;
         Ok(self)
     }
 
@@ -72,12 +70,13 @@ impl<'s> Session<'s> {
 
     /// Takes note of the runs that other processes have done.
     pub(crate) fn refresh(&mut self) -> Result<(), Error> {
-        drop_done(self.study, &self.folder, self.retries, &mut self.pending)
+        self.stock = Stock::take(self.study, &self.folder, self.retries)?;
+        Ok(())
     }
 
     /// The number of runs still to do.
     pub fn pending(&self) -> usize {
-        self.pending.len()
+        self.stock.missing.len()
     }
 
     /// What was repaired, guessed or ignored in the inputs of those runs.
@@ -90,7 +89,8 @@ impl<'s> Session<'s> {
     /// A run that fails is stored with its reason. An error is about the folder, or an input that has changed.
     pub fn run(&mut self) -> Result<(), Error> {
         let journal = Journal::open(self.folder.journal("local"))?;
-        self.pending = self.runner.run(&self.pending, journal, self.threads, &self.cancel, &self.progress)?;
+        self.stock.missing =
+            self.runner.run(&self.stock.missing, journal, self.threads, &self.cancel, &self.progress)?;
         Ok(())
     }
 
@@ -107,14 +107,15 @@ impl<'s> Session<'s> {
         let (mut stored, mut words) = (HashMap::<String, Row>::new(), BTreeSet::new());
         self.folder.read(|mut line| {
             // An answer is never replaced, so a run that was done twice counts once.
-            if stored.get(&line.key).is_none_or(|earlier| *earlier.status == *FAILED) {
-                stored.insert(std::mem::take(&mut line.key), Row::new(line, &mut words));
+            let key = std::mem::take(&mut line.key) + &line.edition;
+            if stored.get(&key).is_none_or(|earlier| *earlier.status == *FAILED) {
+                stored.insert(key, Row::new(line, &mut words));
             }
         })?;
         let (mut rows, mut first) = (Vec::<Option<Row>>::with_capacity(self.study.runs()), HashMap::<_, usize>::new());
         for run in 0..self.study.runs() {
             // Runs that differ only in their names share a key.
-            let key = self.study.key(run)?;
+            let key = self.study.key(run)? + &self.stock.edition(self.study, self.study.job(run).instance)?;
             let row = stored.remove(&key).or_else(|| rows[*first.get(&key)?].clone());
             first.entry(key).or_insert(run);
             rows.push(row);
@@ -124,6 +125,11 @@ impl<'s> Session<'s> {
     }
 }
 
+/// Reads the inputs of the missing runs, and returns the warnings.
+fn check(study: &Study<'_>, stock: &Stock, runner: &Runner<'_>) -> Result<Vec<Diagnostic>, Error> {
+    Ok(stock.warning(study).into_iter().chain(runner.check(&stock.missing)?).collect())
+}
+
 impl fmt::Debug for Session<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Session")
@@ -131,12 +137,4 @@ impl fmt::Debug for Session<'_> {
             .field("pending", &self.pending())
             .finish_non_exhaustive()
     }
-}
-
-/// Leaves the runs that the folder lacks and, with `retries`, those that failed.
-fn drop_done(study: &Study<'_>, folder: &Folder, retries: bool, runs: &mut Vec<usize>) -> Result<(), Error> {
-    let mut done = HashSet::new();
-    folder.read(|line| done.extend((!retries || line.status != FAILED).then_some(line.key)))?;
-    runs.retain(|&run| !study.key(run).is_ok_and(|key| done.contains(&key)));
-    Ok(())
 }

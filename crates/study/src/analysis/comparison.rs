@@ -25,7 +25,7 @@ pub struct Comparison {
     pub(super) friedman: Option<Friedman>,
     pub(super) pairs: Vec<Pair>,
     pub(super) instances: Vec<Instance>,
-    /// The median seconds of a run, in the order of the ranking.
+    /// The median seconds of a run that gave an answer, in the order of the ranking.
     #[serde(serialize_with = "timing")]
     pub(super) timing: Vec<(String, f64)>,
 }

@@ -3,7 +3,7 @@
 use super::measure::HYPERVOLUME;
 use super::{Cell, Instance, Measure, SeedTest};
 use crate::Study;
-use crate::row::Row;
+use crate::row::{Row, settled};
 use crate::stats::{Ranks, Sorted, holm, hypervolume, mann_whitney};
 
 /// The corner that fronts are measured from, where each objective runs from 0 at its best to 1 at its worst.
@@ -25,7 +25,7 @@ pub(super) fn add_hypervolumes(rows: &mut [Option<Row>]) {
     for row in rows.iter_mut().flatten().filter(|row| row.is_success()) {
         let points = row.front.iter().filter(|point| point.len() == ranges.len());
         let points: Vec<Vec<_>> = points.map(|point| point.iter().zip(&ranges).map(scale).collect()).collect();
-        row.metrics.push((key.clone(), hypervolume(&points, CORNER) / whole));
+        row.metrics.push((key.clone(), settled(hypervolume(&points, CORNER) / whole)));
     }
 }
 

@@ -110,9 +110,15 @@ fn compare(study: &Study<'_>, rows: &[Option<Row>], columns: &[&str]) -> Compari
         0..=MOST_PAIRS_BY_SEEDS => pairs.clone(),
         _ => ranking::pairs(&order, study.control.or(order.first().copied())),
     };
-    warnings.extend(too_small(scored.len(), pairs.len()).into_iter().chain(remarks(study, rows, scored.len())));
-    let solve_s =
-        |at: usize| scored.iter().flat_map(|one| one.rows(at)).map(|row| row.solve_s).collect::<Sorted>().median();
+    warnings.extend(too_small(scored.len(), pairs.len(), study.control.is_some()).into_iter().chain(remarks(
+        study,
+        rows,
+        scored.len(),
+    )));
+    let solve_s = |at: usize| {
+        let answered = scored.iter().flat_map(|one| one.rows(at)).filter(|row| *row.status != *FAILED);
+        answered.map(|row| row.solve_s).collect::<Sorted>().median()
+    };
     Comparison {
         format: FORMAT,
         version: VERSION,
@@ -137,10 +143,10 @@ fn compare(study: &Study<'_>, rows: &[Option<Row>], columns: &[&str]) -> Compari
 }
 
 /// A warning if even winning on every instance would not be significant after Holm's correction.
-fn too_small(instances: usize, pairs: usize) -> Option<String> {
+fn too_small(instances: usize, pairs: usize, has_control: bool) -> Option<String> {
     let least_p = |instances: usize| 2.0 * pairs as f64 * libm::exp2(-(instances as f64));
     let needed = (1..).find(|&count| least_p(count) <= LEVEL).filter(|&needed| pairs > 0 && needed > instances)?;
-    let control = if pairs > 2 { ", or fewer pairs" } else { "" };
+    let control = if pairs > 2 && !has_control { " (fewer with a `control`)" } else { "" };
     Some(format!(
         "the study is too small for any pair to reach p = {LEVEL}: with {} to test it needs {needed} instances{control}, \
          and it has {instances}. An instance is a workload on a platform, so more seeds do not help",
@@ -165,7 +171,9 @@ fn remarks(study: &Study<'_>, rows: &[Option<Row>], compared: usize) -> Vec<Stri
     }
     for ((entrant, status), (count, reason)) in faults {
         let (name, reason) = (&study.entrants[entrant].name, reason.as_deref().unwrap_or_default());
-        remarks.push(format!("`{name}` has {} with the status {status}; the first: {reason}", counted(count, "run")));
+        let (runs, hint) =
+            (counted(count, "run"), if **status == *FAILED { ", which `--retry` does again" } else { "" });
+        remarks.push(format!("`{name}` has {runs} with the status {status}{hint}; the first: {reason}"));
     }
     let versions: BTreeSet<_> = rows.iter().flatten().map(|row| &*row.version).collect();
     if versions.iter().any(|version| *version != VERSION) {

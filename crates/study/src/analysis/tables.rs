@@ -12,6 +12,15 @@ fn plain<const N: usize>(cells: [String; N]) -> Vec<(String, bool)> {
     cells.into_iter().map(|text| (text, false)).collect()
 }
 
+fn time_words(seconds: f64) -> String {
+    match seconds {
+        ..1e-4 => "< 0.1 ms".to_owned(),
+        ..1.0 => format!("{:.1} ms", seconds * 1e3),
+        ..f64::INFINITY => format!("{seconds:.2} s"),
+        _ => NONE.to_owned(),
+    }
+}
+
 #[doc(hidden)]
 impl Comparison {
     /// A p-value for a person.
@@ -74,7 +83,7 @@ impl Comparison {
                 interval.filter(|_| one.gap_to_best.is_finite()).unwrap_or(NONE.into()),
                 one.gap_to_bound.map_or(NONE.into(), percent),
                 one.ranked_last.to_string(),
-                if *time < 1.0 { format!("{:.1} ms", time * 1e3) } else { format!("{time:.2} s") },
+                time_words(*time),
             ])
         };
         let data = |(one, (_, time)): (&Standing, &(String, f64))| {

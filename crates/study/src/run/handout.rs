@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 use stratiform::commands::Effort;
-use stratiform::formats::{Document, Error, Format};
+use stratiform::formats::{Document, Error};
 use stratiform::model::{Machine, Problem};
 
 use super::loaded::{Held, Loaded};
 use super::placement;
+use crate::hash::json_of;
 use crate::spec::Options;
 
 pub(super) fn refusal() -> Error {
@@ -49,20 +50,14 @@ pub(super) fn request(options: &Options, loaded: &Loaded, effort: &Effort) -> Re
     Ok(format!("{{{},{}\n", shared.as_ref().map_err(Error::clone)?, &head.to_string()[1..]))
 }
 
-fn written(document: Document<'_>) -> Result<Value, Error> {
-    let mut bytes = Vec::new();
-    document.write(Format::Json, &mut bytes)?;
-    Ok(serde_json::from_slice(&bytes).map_err(std::io::Error::from)?)
-}
-
 fn rows<'a>(document: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Map<String, Value>> + use<'a> {
     document.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)
 }
 
 /// The workload and the platform. Keys that nearly every program reads are there even with their defaults.
 fn problem(problem: &Problem) -> Result<[Value; 2], Error> {
-    let mut workload = written(Document::new().with_workload(problem.workload()))?;
-    let mut platform = written(Document::new().with_platform(problem.platform()))?;
+    let mut workload = json_of(Document::new().with_workload(problem.workload()))?;
+    let mut platform = json_of(Document::new().with_platform(problem.platform()))?;
     let entries = problem.platform().machines();
     let names = |entry: &Machine| (0..entry.count()).map(|copy| entry.name_of(copy)).collect::<Vec<_>>();
     let copies: HashMap<_, _> = entries.iter().map(|entry| (entry.name(), names(entry))).collect();

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use stratiform::commands::Scenario;
 use stratiform::formats::internal::error;
-use stratiform::formats::{Diagnostic, Error, Input, Joined};
+use stratiform::formats::{Diagnostic, Error, Format, Input, Joined};
 use stratiform::model::{Aim, Bound, Goal, Money, Objective, Packing, Seconds};
 use stratiform::{Load, Proofs};
 
@@ -42,8 +42,7 @@ impl Loaded {
         let loader = &workload.loader;
         let about = |cause: Error| match cause.diagnostics().iter().all(|fault| fault.file().is_some()) {
             true => cause,
-            false if platform.name.is_empty() => error(format!("{}: {cause}", workload.name)),
-            false => error(format!("{} on {}: {cause}", workload.name, platform.name)),
+            false => error(format!("{}: {cause}", study.name_of(instance))),
         };
         let (held, warnings) = if options.command == Command::Place {
             let drawn = workload.drawn().transpose()?;
@@ -60,6 +59,10 @@ impl Loaded {
             (Held::Centre(Box::new(scenario)), warnings)
         } else {
             let input = workload.drawn().unwrap_or_else(|| loader.workload(&workload.files[0]))?;
+            // A column of numbers may be a matrix that lacks its shape, which the join says.
+            if input.platform().is_none() && platform.files.is_empty() && input.format() != Some(Format::Lengths) {
+                return Err(about(error("this brings no machines, and the study has no `platforms`")));
+            }
             let joined = loader.join(input, &platform.files)?;
             let (goal, warnings) = (goal(options, &joined).map_err(about)?, joined.warnings().to_vec());
             let tasks = Tasks { joined, goal, proofs: Proofs::default(), factors: OnceLock::new() };

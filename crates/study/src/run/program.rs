@@ -11,6 +11,8 @@ use stratiform::formats::Error;
 use stratiform::formats::internal::error;
 use stratiform::model::{Cancel, Seconds};
 
+use crate::row::last_line;
+
 /// What a program may take if the study sets no time limit.
 const USUAL_LIMIT: Duration = Duration::from_secs(3600);
 /// The time to start and to print that it gets beyond a limit, besides a tenth of that limit.
@@ -34,7 +36,9 @@ pub(super) fn run(
     command.args(arguments).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut child = command.spawn().map_err(|cause| error(format!("cannot start `{name}`: {cause}")))?;
+    let hint =
+        if name.contains(' ') && arguments.is_empty() { "; `run` is a list with each argument apart" } else { "" };
+    let mut child = command.spawn().map_err(|cause| error(format!("cannot start `{name}`: {cause}{hint}")))?;
 
     // A program need not read its request, so a closed pipe is no fault.
     let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
@@ -57,9 +61,7 @@ pub(super) fn run(
                 thread::sleep(GRACE);
             }
             let complaints = complaints.recv_timeout(GRACE).unwrap_or_default();
-            let complaints = String::from_utf8_lossy(&complaints);
-            let last = complaints.lines().map(str::trim).rfind(|line| !line.is_empty());
-            let last = last.map(|line| format!(": {line:.300}")).unwrap_or_default();
+            let last = last_line(&complaints).map(|line| format!(": {line}")).unwrap_or_default();
             let ending = status.code().map_or_else(|| status.to_string(), |code| format!("exit code {code}"));
             Err(error(format!("the program ended with {ending}{last}")))
         }

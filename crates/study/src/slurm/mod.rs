@@ -77,25 +77,25 @@ impl Slurm {
 
     pub(crate) fn run(&self, session: &mut Session<'_>) -> Result<(), Error> {
         let cancel = &session.cancel.clone();
-        let (study, folder, total) = (session.study, session.folder.clone(), session.pending.len());
+        let (study, folder, total) = (session.study, session.folder.clone(), session.pending());
         let (queue, mut losses, mut idle_rounds) = (Queue::new(folder.path()), HashMap::<usize, usize>::new(), 0);
         // The jobs of a `compare` that was killed may still be at work.
         if total > 0 && queue.is_busy()? {
             wait(&queue, cancel, || {})?;
             session.refresh()?;
         }
-        while !session.pending.is_empty() && !cancel.is_cancelled() {
-            let size = self.runs_per_job.unwrap_or(session.pending.len().div_ceil(USUAL_JOBS));
+        while !session.stock.missing.is_empty() && !cancel.is_cancelled() {
+            let size = self.runs_per_job.unwrap_or(session.pending().div_ceil(USUAL_JOBS));
             let most = tools::array_size()?;
-            let mut round = Round::write(study, &folder, &session.pending, size, &self.worker)?;
-            let before = total - session.pending.len();
+            let mut round = Round::write(study, &folder, &session.stock.missing, size, &self.worker)?;
+            let before = total.saturating_sub(session.pending());
             let waited = round
                 .submit(&queue, most, &self.options)
                 .and_then(|()| wait(&queue, cancel, || (session.progress)((before + round.lines()).min(total))));
             waited.inspect_err(|_| queue.cancel())?;
 
             let (mut pending, mut has_started) = (Vec::new(), false);
-            for (chunk, runs) in session.pending.chunks(size).enumerate() {
+            for (chunk, runs) in session.stock.missing.chunks(size).enumerate() {
                 let done = round.done(chunk)?;
                 has_started |= done.is_some();
                 let mut is_suspect = done.is_some() && !cancel.is_cancelled();
@@ -115,7 +115,7 @@ impl Slurm {
                     }
                 }
             }
-            session.pending = pending;
+            session.stock.missing = pending;
             idle_rounds = if has_started || cancel.is_cancelled() { 0 } else { idle_rounds + 1 };
             if idle_rounds == MOST_IDLE_ROUNDS {
                 let hint = "the nodes must see this program, the study and its folder under the same paths";

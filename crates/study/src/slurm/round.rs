@@ -12,6 +12,7 @@ use stratiform::formats::internal::{error, file_error};
 use super::tools::Queue;
 use crate::Study;
 use crate::folder::{Folder, Journal};
+use crate::row::last_line;
 
 #[derive(Debug)]
 pub(super) struct Round<'a> {
@@ -108,8 +109,6 @@ impl<'a> Round<'a> {
                 == Some(chunk)
         };
         let log = logs.into_iter().find(is_own).and_then(|path| fs::read(path).ok()).unwrap_or_default();
-        let log = String::from_utf8_lossy(&log);
-        let last = log.lines().map(str::trim).rfind(|line| !line.is_empty());
-        last.map(|line| format!(" (its log in slurm/{} ends with: {line:.300})", self.number)).unwrap_or_default()
+        last_line(&log).map(|line| format!(" (its log in slurm/{} ends with: {line})", self.number)).unwrap_or_default()
     }
 }

@@ -138,8 +138,9 @@ impl Entrant {
                 words.extend(run.iter().map(|word| format!("run={word}")));
                 description["run"] = json!(run);
                 // The system's interpreters differ between the nodes of a cluster, and change with every update.
-                let is_own = |path: &Path| path.is_file() && !path.starts_with("/usr") && !path.starts_with("/bin");
-                for word in run.iter().filter(|word| is_own(&base.join(word))) {
+                let is_own =
+                    |word: &Path| base.join(word).is_file() && !word.starts_with("/usr") && !word.starts_with("/bin");
+                for word in run.iter().filter(|word| is_own(Path::new(word))) {
                     files.insert(word.clone(), hash::of_file(&base.join(word))?.into());
                 }
             }

@@ -111,7 +111,7 @@ impl<'r> Study<'r> {
         Job { instance, entrant: within / self.seeds, seed: (within % self.seeds) as u64 }
     }
 
-    /// The hash of all that decides a run. Names and paths are not part of it.
+    /// The hash of all that decides a run. The names that the study gives, and paths, are not part of it.
     pub(crate) fn key(&self, run: usize) -> Result<String, Error> {
         let job = self.job(run);
         let ([workload, platform], seed) = (self.sources(job.instance), job.seed.to_string());
@@ -119,12 +119,25 @@ impl<'r> Study<'r> {
         Ok(hash::of_words([&self.options.hash, workload.hash()?, platform.hash()?, entrant, &seed]))
     }
 
+    /// What the built-ins and draws of an instance hold in this version. It is empty if there are none.
+    pub(crate) fn edition(&self, instance: usize) -> Result<String, Error> {
+        let [workload, platform] = self.sources(instance);
+        Ok([workload.edition()?, platform.edition()?].concat())
+    }
+
+    /// An instance in a message.
+    pub(crate) fn name_of(&self, instance: usize) -> String {
+        let [workload, platform] = self.sources(instance).map(|source| &source.name);
+        if platform.is_empty() { workload.clone() } else { format!("{workload} on {platform}") }
+    }
+
     /// A line with the names of its run.
     pub(crate) fn label(&self, run: usize, line: Line) -> Result<Line, Error> {
         let job = self.job(run);
         let [workload, platform] = self.sources(job.instance).map(|source| source.name.clone());
         let (algorithm, version) = (self.entrants[job.entrant].name.clone(), VERSION.to_owned());
-        Ok(Line { key: self.key(run)?, version, workload, platform, algorithm, seed: job.seed, ..line })
+        let (key, edition) = (self.key(run)?, self.edition(job.instance)?);
+        Ok(Line { key, edition, version, workload, platform, algorithm, seed: job.seed, ..line })
     }
 
     /// The folder that programs run in.

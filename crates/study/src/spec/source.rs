@@ -25,8 +25,17 @@ pub(crate) struct Source {
     pub(crate) loader: Loader,
     /// Its own `format` and `shape`.
     hints: Vec<String>,
-    /// The hash of the whole, and that of each file or of the draw.
-    hashes: OnceLock<Result<(String, Vec<String>), Error>>,
+    hashes: OnceLock<Result<Hashes, Error>>,
+}
+
+#[derive(Debug)]
+struct Hashes {
+    /// Of what the user gave: the bytes of files, and the names of built-ins and draws.
+    given: String,
+    /// Of what those names stand for, or empty.
+    edition: String,
+    /// Of the contents of each file, built-in or draw.
+    parts: Vec<String>,
 }
 
 impl Source {
@@ -66,31 +75,45 @@ impl Source {
         Some(workload.map(|workload| Input::from_workload(&self.name, workload)))
     }
 
-    fn hashes(&self) -> Result<&(String, Vec<String>), Error> {
+    fn hashes(&self) -> Result<&Hashes, Error> {
         let hashes = self.hashes.get_or_init(|| {
-            let drawn = self.drawn().map(|input| hash::of_input(&input?));
-            let parts = drawn.into_iter().chain(self.files.iter().map(|path| self.hash_of(path)));
-            let parts = parts.collect::<Result<Vec<_>, _>>()?;
-            Ok((hash::of_words(parts.iter().chain(&self.hints)), parts))
+            let (mut given, mut made, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+            if let Some(((generator, set, seed), input)) = self.draw.as_ref().zip(self.drawn()) {
+                given.extend(set.iter().map(|(key, value)| format!("set.{key}={value}")));
+                given.extend([format!("generator={}", generator.name()), format!("seed={seed}")]);
+                given.sort();
+                parts.push(hash::of_input(&input?)?);
+                made.clone_from(&parts);
+            }
+            for path in &self.files {
+                if let Some(name) = Loader::builtin_name(path) {
+                    parts.push(hash::of_input(&self.loader.any(path)?)?);
+                    given.push(format!("builtin:{name}"));
+                    made.extend(parts.last().cloned());
+                } else {
+                    parts.push(hash::of_file(path)?);
+                    given.extend(parts.last().cloned());
+                }
+            }
+            let edition = if made.is_empty() { String::new() } else { hash::of_words(made)[..16].to_owned() };
+            Ok(Hashes { given: hash::of_words(given.iter().chain(&self.hints)), edition, parts })
         });
         hashes.as_ref().map_err(Error::clone)
     }
 
-    fn hash_of(&self, path: &Path) -> Result<String, Error> {
-        match Loader::builtin_name(path) {
-            Some(_) => hash::of_input(&self.loader.any(path)?),
-            None => hash::of_file(path),
-        }
+    /// Its part of a run's key, as of the first call.
+    pub(crate) fn hash(&self) -> Result<&str, Error> {
+        self.hashes().map(|hashes| &*hashes.given)
     }
 
-    /// The hash of what it holds, as of the first call.
-    pub(crate) fn hash(&self) -> Result<&str, Error> {
-        self.hashes().map(|hashes| &*hashes.0)
+    /// Its part of a run's edition.
+    pub(crate) fn edition(&self) -> Result<&str, Error> {
+        self.hashes().map(|hashes| &*hashes.edition)
     }
 
     /// Fails if a file no longer has its hash, since runs on it would be stored as runs on the earlier one.
     pub(crate) fn ensure_unchanged(&self) -> Result<(), Error> {
-        for (path, before) in self.files.iter().zip(&self.hashes()?.1) {
+        for (path, before) in self.files.iter().zip(&self.hashes()?.parts) {
             if Loader::builtin_name(path).is_none() && hash::of_file(path)? != *before {
                 return Err(error(format!("{}: this changed while the study ran; start it again", path.display())));
             }
@@ -100,7 +123,7 @@ impl Source {
 
     /// Its entry in `study.json`.
     pub(super) fn describe(&self) -> Result<Value, Error> {
-        let parts = &self.hashes()?.1;
+        let parts = &self.hashes()?.parts;
         Ok(match &self.draw {
             Some((generator, set, seed)) => {
                 let set: Value = set.iter().cloned().collect();

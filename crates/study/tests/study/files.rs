@@ -53,6 +53,7 @@ fn faults_name_their_place_and_cause_and_nothing_is_written() {
     }
     let several = lab.refusal("workloads = ['*.dax', { generator = 'layerd' }]\nalgorithms = ['x']");
     assert!(several.contains("1:14: no file matches `*.dax`") && several.lines().count() == 3, "{several}");
+    assert!(lab.refusal("workloads = ['tasks.csv']\nalgorithms = ['heft']").contains("the study has no `platforms`"));
     lab.write("tasks.csv", "id,runtime\na,soon\n");
     assert!(lab.refusal(&format!("{DIAMOND}algorithms = ['heft']")).contains("tasks.csv:2:3"));
     assert!(!lab.path("out").exists());

@@ -21,6 +21,15 @@ fn a_clear_winner_is_significant_and_a_control_has_fewer_pairs() {
 }
 
 #[test]
+fn sums_that_differ_only_in_their_order_are_a_tie() {
+    let lab = Lab::new();
+    lab.write("tasks.csv", "id,runtime\na,0.1\nb,0.2\nc,0.3\n");
+    lab.write("two.toml", "[[machines]]\nname = 'only'\n");
+    let (_, comparison) = lab.run(&format!("{DIAMOND}algorithms = ['min-min', 'max-min']"));
+    assert_eq!((comparison.pairs()[0].ties(), lab.column("makespan_s")), (1, vec!["0.6".to_owned(); 2]));
+}
+
+#[test]
 fn missing_a_multiple_of_the_bound_ranks_last_whatever_it_costs() {
     let lab = Lab::new();
     lab.write("two.toml", "[[machines]]\nname = 'cheap'\n[[machines]]\nname = 'dear'\nprice_per_hour = 36\n");

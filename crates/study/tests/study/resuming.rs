@@ -60,11 +60,31 @@ fn a_folder_of_the_first_version_opens() {
 }
 
 #[test]
+fn runs_on_a_draw_that_has_since_changed_are_kept_whole_but_never_mixed_with_new_ones() {
+    let lab = Lab::new();
+    let text = |seeds: usize| {
+        let workloads = "['tasks.csv', { generator = 'bag', set = { tasks = 3 } }]";
+        format!("workloads = {workloads}\nplatforms = ['two.toml']\nalgorithms = ['heft']\nseeds = {seeds}")
+    };
+    lab.run(&text(2));
+    let journal = lab.read("out/runs/local.jsonl");
+    let older = journal.replace("\"edition\":\"", "\"edition\":\"older").replace("\"finished\":3", "\"finished\":7");
+    lab.write("out/runs/local.jsonl", &older);
+    assert_eq!((lab.run(&text(2)).0, lab.column("finished").concat()), (0, "4477".into()));
+
+    let warnings = lab.open(&text(3)).unwrap().session(lab.path("out")).unwrap().warnings().to_vec();
+    assert!(warnings[0].to_string().contains("bag on two.toml: a built-in or a generator has changed"), "{warnings:?}");
+    assert_eq!((lab.run(&text(3)).0, lab.column("finished").concat()), (1 + 3, "444333".into()));
+    assert_eq!((lab.run(&text(2)).0, lab.column("finished").concat()), (0, "4433".into()));
+}
+
+#[test]
 fn what_is_not_ours_or_is_from_a_later_format_is_left_alone() {
     let (lab, text) = (Lab::new(), study("algorithms = ['heft']"));
     lab.write("out/runs.csv", "mine");
     assert!(lab.refusal(&text).contains("a runs.csv that one would overwrite"));
-    lab.write("out/study.json", r#"{"format": 2, "version": "9.0.0"}"#);
+    lab.write("out/study.json", r#"{"format": 2}"#);
     assert!(lab.refusal(&text).contains("needs a later version"));
-    assert_eq!(lab.read("out/runs.csv"), "mine");
+    assert_eq!([lab.read("out/runs.csv"), lab.read("out/study.json")], ["mine", r#"{"format": 2}"#]);
+    assert_eq!(std::fs::read_dir(lab.path("out")).unwrap().count(), 2);
 }
