@@ -56,10 +56,14 @@ const MODULES: &[&str] = &[
     "consolidate",
 ];
 
+/// The packages that `cargo metadata` lists with these options.
+pub(crate) fn packages(options: &[&str]) -> Vec<Value> {
+    let listed = output(Command::new(env!("CARGO")).args(["metadata", "--format-version", "1"]).args(options));
+    serde_json::from_str::<Value>(&listed.unwrap()).unwrap()["packages"].as_array().unwrap().clone()
+}
+
 fn published() -> Vec<Value> {
-    let arguments = ["metadata", "--no-deps", "--offline", "--format-version", "1"];
-    let metadata: Value = serde_json::from_str(&output(Command::new(env!("CARGO")).args(arguments)).unwrap()).unwrap();
-    metadata["packages"].as_array().unwrap().iter().filter(|package| package["publish"].is_null()).cloned().collect()
+    packages(&["--no-deps", "--offline"]).into_iter().filter(|package| package["publish"].is_null()).collect()
 }
 
 fn sources(path: &Path) -> Vec<PathBuf> {

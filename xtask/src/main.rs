@@ -5,6 +5,8 @@ mod algorithms;
 mod bench;
 #[cfg(test)]
 mod layout;
+#[cfg(test)]
+mod licences;
 mod page;
 mod reproduce;
 mod venv;
