@@ -8,6 +8,7 @@ use stratiform::Registry;
 use stratiform::env::{Generator, builtin};
 use stratiform::formats::{Document, Format, Reader, Source};
 use stratiform::model::*;
+use stratiform::sim::Simulation;
 
 fn generated(name: &str, tasks: usize) -> Workload {
     Generator::named(name).unwrap().generate(&[("tasks", &tasks.to_string())], 1).unwrap()
@@ -51,6 +52,22 @@ fn planning(criterion: &mut Criterion) {
     }
 }
 
+fn simulating(criterion: &mut Criterion) {
+    let mut rng = Rng::new(1);
+    let task = |at: u32| {
+        Task::new(format!("t{at}")).with_release(Seconds(f64::from(at) / 13.0)).with_work(rng.between(10.0, 50.0))
+    };
+    let machines = Platform::new().with_machine(Machine::new("m").with_count(100).with_cores(Cores::new(4)));
+    let (problem, registry) = (Problem::new((0..100_000).map(task).collect(), machines).unwrap(), Registry::standard());
+    for name in ["fcfs", "easy"] {
+        criterion.bench_function(&format!("{name}/100,000 arrivals"), |bencher| {
+            bencher.iter(|| {
+                Simulation::new(&problem).run(&mut *registry.policy_for(&problem, name, &[]).unwrap()).unwrap()
+            });
+        });
+    }
+}
+
 fn reading(criterion: &mut Criterion) {
     let mut json = Vec::new();
     Document::new().with_workload(&generated("layered", 10_000)).write(Format::Json, &mut json).unwrap();
@@ -62,6 +79,6 @@ fn reading(criterion: &mut Criterion) {
 criterion_group! {
     name = hot_paths;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(2));
-    targets = planning, reading
+    targets = planning, simulating, reading
 }
 criterion_main!(hot_paths);

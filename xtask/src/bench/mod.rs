@@ -7,10 +7,12 @@ mod inputs;
 mod matrices;
 mod peers;
 mod placement;
+mod reading;
 mod scaling;
 mod searches;
 mod simulator;
 mod studies;
+mod threads;
 mod workflows;
 
 use std::cell::RefCell;
@@ -32,6 +34,8 @@ const FAMILIES: &[(&str, Family)] = &[
     ("matrices", matrices::run),
     ("workflows", workflows::run),
     ("scaling", scaling::run),
+    ("threads", threads::run),
+    ("reading", reading::run),
     ("searches", searches::run),
     ("fleets", fleets::run),
     ("simulator", simulator::run),

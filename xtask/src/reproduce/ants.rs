@@ -60,10 +60,10 @@ pub(super) fn run() -> Result<()> {
             for ((name, meeting), ticks) in SEARCHES.into_iter().zip(&mut ticks) {
                 let settings: Vec<_> =
                     [("hop", HOP), ("ants", ants)].into_iter().chain(meeting.map(|mode| ("meeting", mode))).collect();
-                let execution =
+                let report =
                     Simulation::new(&problem).with_seed(seed).run(&mut *registry.policy(name)?.build(&settings)?)?;
-                ensure!(execution.metrics().finished == WANTED, "{name} found too few VMs");
-                ticks.push((execution.metrics().max_wait.0 / HOP.parse::<f64>()?).round());
+                ensure!(report.metrics().finished == WANTED, "{name} found too few VMs");
+                ticks.push((report.metrics().max_wait.0 / HOP.parse::<f64>()?).round());
             }
         }
         table.add(

@@ -49,14 +49,11 @@ fn simulate(name: &str, settings: &[(&str, &str)], tasks_per_vm: usize) -> Resul
     let (registry, mut runs) = (Registry::standard(), Runs::default());
     for seed in 0..SEEDS {
         let problem = problem(tasks_per_vm, seed)?;
-        let execution = Simulation::new(&problem).run(&mut *registry.policy(name)?.build(settings)?)?;
-        let metrics = execution.metrics();
-        ensure!(
-            metrics.finished == problem.tasks().len() && execution.check(&problem)?.is_empty(),
-            "{name} went wrong"
-        );
+        let report = Simulation::new(&problem).run(&mut *registry.policy(name)?.build(settings)?)?;
+        let metrics = report.metrics();
+        ensure!(metrics.finished == problem.tasks().len() && report.check(&problem)?.is_empty(), "{name} went wrong");
         let (mut counts, mut loads) = ([0.0; VMS], [0.0; VMS]);
-        for (_, slot) in execution.schedule().slots() {
+        for (_, slot) in report.schedule().slots() {
             let cores = problem.spec(problem.kind_of(slot.machine)).capacity().cores().context("no cores")?;
             counts[slot.machine.index()] += 1.0;
             loads[slot.machine.index()] += (slot.finish - slot.start).0 / cores.get();

@@ -91,7 +91,7 @@ pub(super) fn crowded() -> Result<()> {
     compare("iac-crowded", &cases, 2, imbalance).map(drop)
 }
 
-pub(super) fn most_carried() -> Result<()> {
+pub(super) fn load() -> Result<()> {
     // Any one task fits any empty node, so there is room for as many tasks as nodes.
     let cases = [("Large", (20, 1.0, 20)), ("Mixed", (20, MIXED, 20)), ("Small", (20, 0.0, 20))];
     let figures = compare("iac-carried", &cases, 5, carried)?;

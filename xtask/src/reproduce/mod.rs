@@ -19,7 +19,7 @@ const EXPERIMENTS: &[(&str, Experiment)] = &[
     ("survey", survey::run),
     ("iac", iac::run),
     ("iac-crowded", iac::crowded),
-    ("iac-carried", iac::most_carried),
+    ("iac-carried", iac::load),
     ("energy-trust", energy_trust::run),
     ("iac-tuning", iac::tuning),
 ];
