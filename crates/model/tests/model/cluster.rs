@@ -129,3 +129,22 @@ fn a_policy_that_keeps_waking_itself_at_one_instant_is_stopped() {
     cluster.decide(&mut Restless);
     assert_eq!(cluster.last_refusal(), Some(Refusal::TooManyActions));
 }
+
+/// A problem resolves its names once, and a cluster reads each task's as it arrives, so the rules stand in both.
+#[test]
+fn a_cluster_and_a_problem_agree_on_where_a_task_may_run_and_for_how_long() {
+    let mut barred = 0;
+    for (scope, seed) in Scope::ALL.into_iter().flat_map(|scope| (0..25).map(move |seed| (scope, seed))) {
+        let linked = testing::problem(scope, 20, seed);
+        let tasks = linked.workload().tasks().iter().cloned().collect();
+        let problem = Problem::new(tasks, linked.platform().clone()).unwrap();
+        let mut cluster = Cluster::new(problem.platform()).unwrap();
+        for task in problem.tasks() {
+            cluster.submit(problem.task(task), &[]).unwrap();
+            assert!(problem.kinds().all(|kind| problem.time(task, kind) == cluster.estimate_on(task, kind)), "{seed}");
+            assert!(problem.machines().all(|at| problem.time_on(task, at) == cluster.estimate(task, at)), "{seed}");
+            barred += problem.kinds().filter(|&kind| problem.time(task, kind).is_none()).count();
+        }
+    }
+    assert!(barred > 200, "only {barred} pairs were barred");
+}

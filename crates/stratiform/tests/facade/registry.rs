@@ -16,6 +16,8 @@ fn names_are_unique_and_cards_are_filled_in() {
         );
     }
     assert!(copy.add_planner(Algorithm::planner::<Heft>()).is_err());
+    let shouted = Algorithm::new(Card::new("HEFT", "", ""), |_| Box::new(Heft::default()) as Box<dyn Planner>);
+    assert!(copy.add_planner(shouted).is_err(), "it could never be found");
 }
 
 #[test]
