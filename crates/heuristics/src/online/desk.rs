@@ -52,6 +52,7 @@ struct Papers {
     shelf: Vec<TaskId>,
     has_lost_a_machine: bool,
     has_offers: bool,
+    has_decided: bool,
     /// The leases that have fallen idle, some of which have had work since.
     idle: BTreeSet<MachineId>,
     /// The bits of the times to come at which the policy is woken.
@@ -66,6 +67,9 @@ impl Chores {
         rule.hear(event, turn);
         let mut desk = Desk { turn, papers: &mut papers };
         if *event == Event::Settled {
+            if !std::mem::replace(&mut desk.papers.has_decided, true) {
+                desk.take_over();
+            }
             rule.decide(&mut desk);
             desk.release_idle(rule);
         } else {
@@ -109,6 +113,18 @@ impl Desk<'_, '_> {
             Event::Wake(time) => _ = self.papers.alarms.remove(&time),
             _ => {}
         }
+    }
+
+    /// Picks up the waiting tasks and idle leases that another policy has left, of which no event will tell.
+    #[cold]
+    fn take_over(&mut self) {
+        if self.waiting().len() > self.papers.inbox.len() + self.papers.shelf.len() {
+            self.papers.inbox.clear();
+            self.papers.shelf.clear();
+            self.waiting().collect::<Vec<_>>().into_iter().for_each(|task| self.file(&Event::Ready(task)));
+        }
+        let is_lease = |&machine: &MachineId| self.turn.offer(self.turn.kind_of(machine)).is_some();
+        self.papers.idle.extend(self.turn.machines().filter(is_lease));
     }
 
     /// The tasks that the rule has not taken: those that came back, then the rest as they became ready.

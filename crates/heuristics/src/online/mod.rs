@@ -5,17 +5,44 @@
 //! [`Auto`] and those for several clouds lease to go faster. The others take the cheapest offer when no machine that they
 //! hold may run a task, and give back a lease that falls idle.
 //!
+//! # In a service
+//!
+//! Move the time on, report what has happened, and carry out what the policy decides:
+//!
 //! ```
 //! use stratiform_heuristics::{model::*, online::Easy};
 //!
 //! let mut cluster = Cluster::new(&Platform::new().with_machine(Machine::new("pool").with_cores(Cores::new(4))))?;
-//! let mut submit = |id, cores, work| cluster.submit(&Task::new(id).with_cores(Cores::new(cores)).with_work(work), &[]);
-//! let [first, _wide, short] = [submit("first", 2, 60.0)?, submit("wide", 4, 60.0)?, submit("short", 1, 30.0)?];
+//! let mut policy = Easy::default();
+//! let mut started = |cluster: &mut Cluster| {
+//!     let mut ids = Vec::new();
+//!     // The actions borrow the cluster, so copy them if you ask it anything meanwhile.
+//!     for action in cluster.decide(&mut policy).to_vec() {
+//!         if let Action::Start(task, _machine) = action {
+//!             ids.push(cluster.task(task).id().to_owned());
+//!         }
+//!     }
+//!     ids
+//! };
 //!
-//! let pool = MachineId::new(0);
-//! assert_eq!(cluster.decide(&mut Easy::default()), [Action::Start(first, pool), Action::Start(short, pool)]);
+//! let job = |id, cores, seconds| Task::new(id).with_cores(Cores::new(cores)).with_runtime(Seconds(seconds));
+//! let first = cluster.submit(&job("first", 2, 60.0), &[])?;
+//! cluster.submit(&job("wide", 4, 60.0), &[])?;
+//! let short = cluster.submit(&job("short", 1, 30.0), &[])?;
+//! assert_eq!(started(&mut cluster), ["first", "short"]);
+//!
+//! cluster.advance(Seconds(55.0));
+//! cluster.finish(short)?;
+//! cluster.finish(first)?;
+//! assert_eq!(started(&mut cluster), ["wide"]);
 //! # Ok::<(), Error>(())
 //! ```
+//!
+//! - A task's run time is what the policy expects. The task lasts until you report its finish.
+//! - Also advance and decide at [`next_wake`](crate::model::Cluster::next_wake), if there is one.
+//! - A policy remembers its cluster, so make a new one for each.
+//! - A new policy can replace another between two decisions. It takes over the waiting tasks and the leases, but does
+//!   not count the tasks that already run towards a tenant's share.
 
 mod auto;
 mod below;

@@ -1,8 +1,9 @@
-//! The planners, through the public API.
+//! The algorithms, through the public API.
 #![cfg(test)]
 
 mod naive;
 mod published;
+mod takeover;
 mod validity;
 
 use stratiform_heuristics::model::{Goal, Problem, Run, Schedule};

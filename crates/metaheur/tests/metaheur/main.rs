@@ -5,5 +5,6 @@ mod common;
 mod own_space;
 mod quality;
 mod repeatable;
+mod takeover;
 mod valid;
 mod warm_start;

@@ -30,7 +30,7 @@ impl Catalogued for Ttsa {
          deadline, for the least cost within each slot's capacity, starting from a greedy choice. Only the present slot is \
          carried out. The price of a private machine stands for that of its energy.",
     )
-    .with_source(Fidelity::Reconstructed, "Yuan et al., IEEE Transactions on Cybernetics 47, 2017")
+    .with_source(Fidelity::Reconstructed, "Yuan et al., TTSA: an effective scheduling approach for delay bounded tasks in hybrid clouds, 2017")
     .with_needs("prices that change over time, estimates")
     .with_complexity(COMPLEXITY)
     .with_parameters(PARAMETERS)
@@ -54,7 +54,8 @@ impl Catalogued for Pma {
         "The loop of `ttsa`, for the most revenue less cost. Every task is still served within its bound. The two differ \
          only where revenue depends on the slot or the site.",
     )
-    .with_source(Fidelity::Reconstructed, "Yuan et al., IEEE Transactions on Automation Science and Engineering 14, 2017")
+    .with_source(Fidelity::Reconstructed, "Yuan et al., Temporal task scheduling with constrained service delay for profit maximization in hybrid \
+         clouds, 2017")
     .with_needs("revenue and prices that change over time, estimates")
     .with_complexity(COMPLEXITY)
     .with_parameters(PARAMETERS)
@@ -78,7 +79,8 @@ struct Slotted {
     fresh: Vec<TaskId>,
     /// The start of the slot at which all waiting tasks are planned again, if it has been asked for.
     next: Option<Seconds>,
-    has_new_machine: bool,
+    /// Whether the next decision plans all that waits: the first does, and each after a fixed machine has come up.
+    plans_all: bool,
     idle: Vec<MachineId>,
 }
 
@@ -92,7 +94,7 @@ impl Slotted {
             earns,
             fresh: Vec::new(),
             next: None,
-            has_new_machine: false,
+            plans_all: true,
             idle: Vec::new(),
         }
     }
@@ -100,7 +102,7 @@ impl Slotted {
     fn react(&mut self, event: &Event, turn: &mut Turn<'_>) {
         match *event {
             Event::Ready(task) | Event::Interrupted(task, _) => self.fresh.push(task),
-            Event::Up(machine) => self.has_new_machine |= turn.offer(turn.kind_of(machine)).is_none(),
+            Event::Up(machine) => self.plans_all |= turn.offer(turn.kind_of(machine)).is_none(),
             Event::Idle(machine) => self.idle.push(machine),
             Event::Settled => self.settle(turn),
             _ => {}
@@ -111,7 +113,7 @@ impl Slotted {
     fn settle(&mut self, turn: &mut Turn<'_>) {
         let is_new_slot = self.next.take_if(|next| *next <= turn.now()).is_some();
         let mut tasks = std::mem::take(&mut self.fresh);
-        if is_new_slot | std::mem::take(&mut self.has_new_machine) {
+        if is_new_slot | std::mem::take(&mut self.plans_all) {
             tasks = turn.waiting().collect();
         }
         let is_placeable = |task| {
