@@ -1,4 +1,4 @@
-//! Constructive scheduling rules for Stratiform: HEFT, Min-min and their relatives.
+//! Scheduling rules for Stratiform: HEFT, Min-min, backfilling, bin packing and their relatives.
 //!
 //! | Trait | By type | By name |
 //! |---|---|---|

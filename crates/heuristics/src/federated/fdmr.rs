@@ -25,15 +25,7 @@ impl Catalogued for Fdmr {
     )
     .with_needs("a deadline, prices, and input data at sites")
     .with_complexity("O((n log n + e) m)")
-    .with_example(&[
-        "builtin:mapreduce",
-        "--platform",
-        "builtin:federated",
-        "--minimize",
-        "cost",
-        "--deadline",
-        "5min",
-    ]);
+    .with_example(locality::EXAMPLE);
 
     fn from_settings(_: &Settings) -> Self {
         Self

@@ -27,15 +27,7 @@ impl Catalogued for FedScd {
     )
     .with_needs("a deadline, input data at sites, and long billing periods or free machines")
     .with_complexity("O((n log n + e) m)")
-    .with_example(&[
-        "builtin:mapreduce",
-        "--platform",
-        "builtin:federated",
-        "--minimize",
-        "cost",
-        "--deadline",
-        "5min",
-    ]);
+    .with_example(locality::EXAMPLE);
 
     fn from_settings(_: &Settings) -> Self {
         Self

@@ -6,6 +6,9 @@ use crate::common::{answer, cheapest, is_on_time, least};
 use crate::list::Means;
 use crate::model::{Error, Fit, Goal, Plans, Problem, Run, ScheduleBuilder, Seconds, TaskId};
 
+pub(super) const EXAMPLE: &[&str] =
+    &["builtin:mapreduce", "--platform", "builtin:federated", "--minimize", "cost", "--deadline", "5min"];
+
 /// The time kept for the stages after a task, as multiples of their longest path, which ignores waits for machines.
 const RESERVES: [f64; 7] = [1.0, 1.5, 2.0, 3.0, 5.0, 8.0, 16.0];
 

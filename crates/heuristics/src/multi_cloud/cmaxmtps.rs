@@ -1,9 +1,7 @@
 //! Cloud max-min task partitioning scheduling.
 
-use super::FAMILY;
-use super::phases::{EXAMPLE, NEEDS, PANDA, by_end};
-use crate::common::card;
-use crate::model::{Card, Catalogued, Error, Fidelity, Goal, Planner, Plans, Problem, Run, Settings};
+use super::phases::{by_end, card};
+use crate::model::{Card, Catalogued, Error, Goal, Planner, Plans, Problem, Run, Settings};
 
 /// CMAXMTPS: of all ready jobs, the one that [`Ctps`](crate::Ctps) would end last is placed next.
 #[derive(Clone, Debug, Default)]
@@ -13,14 +11,10 @@ pub struct Cmaxmtps;
 impl Catalogued for Cmaxmtps {
     const CARD: Card = card(
         "cmaxmtps",
-        FAMILY,
+        "O(n² m)",
         "Works out when `ctps` would end each ready job, places both phases of the one that ends last, and \
          repeats.",
-    )
-    .with_source(Fidelity::Reconstructed, PANDA)
-    .with_needs(NEEDS)
-    .with_complexity("O(n² m)")
-    .with_example(EXAMPLE);
+    );
 
     fn from_settings(_: &Settings) -> Self {
         Self

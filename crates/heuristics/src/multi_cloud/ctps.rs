@@ -1,9 +1,8 @@
 //! Cloud task partitioning scheduling.
 
-use super::FAMILY;
-use super::phases::{EXAMPLE, NEEDS, PANDA, second_phases};
-use crate::common::{arrival_order, card, earliest_in_order};
-use crate::model::{Card, Catalogued, Error, Fidelity, Goal, Planner, Plans, Problem, Run, ScheduleBuilder, Settings};
+use super::phases::{card, second_phases};
+use crate::common::{arrival_order, earliest_in_order};
+use crate::model::{Card, Catalogued, Error, Goal, Planner, Plans, Problem, Run, ScheduleBuilder, Settings};
 
 /// CTPS: jobs go in arrival order, and each of their two phases goes where it finishes first.
 ///
@@ -15,14 +14,10 @@ pub struct Ctps;
 impl Catalogued for Ctps {
     const CARD: Card = card(
         "ctps",
-        FAMILY,
+        "O(n m + e)",
         "In arrival order, pre-processes each job where that finishes first, and then processes it where that \
          finishes first, perhaps in another cloud.",
-    )
-    .with_source(Fidelity::Reconstructed, PANDA)
-    .with_needs(NEEDS)
-    .with_complexity("O(n m + e)")
-    .with_example(EXAMPLE);
+    );
 
     fn from_settings(_: &Settings) -> Self {
         Self

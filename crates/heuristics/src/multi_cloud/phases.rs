@@ -1,13 +1,23 @@
 //! Jobs of two phases, found in any workflow, and when each would end.
 
+use super::FAMILY;
 use crate::batch::{Board, Claim, Shortlists, greatest_first};
-use crate::common::{answer, no_fit};
-use crate::model::{Error, Neighbour, Plans, Problem, Run, ScheduleBuilder, Seconds, Target, TaskId, Workload};
+use crate::common::{self, answer, no_fit};
+use crate::model::{
+    Card, Error, Fidelity, Neighbour, Plans, Problem, Run, ScheduleBuilder, Seconds, Target, TaskId, Workload,
+};
 
-pub(super) const PANDA: &str = "Panda, Pande and Das, Task partitioning scheduling algorithms for heterogeneous \
-                                multi-cloud environment, 2018";
-pub(super) const NEEDS: &str = "jobs of two tasks, the second of which waits only for the first";
-pub(super) const EXAMPLE: &[&str] = &["builtin:two-phase", "--platform", "builtin:federated"];
+const PANDA: &str =
+    "Panda, Pande and Das, Task partitioning scheduling algorithms for heterogeneous multi-cloud environment, 2018";
+
+/// The card of a rule for such jobs.
+pub(super) const fn card(name: &'static str, complexity: &'static str, summary: &'static str) -> Card {
+    common::card(name, FAMILY, summary)
+        .with_source(Fidelity::Reconstructed, PANDA)
+        .with_needs("jobs of two tasks, the second of which waits only for the first")
+        .with_complexity(complexity)
+        .with_example(&["builtin:two-phase", "--platform", "builtin:federated"])
+}
 
 /// By task: its second phase, which is its only child and has no other parent. A task belongs to one job at most.
 pub(super) fn second_phases(problem: &Problem) -> Vec<Option<Neighbour>> {

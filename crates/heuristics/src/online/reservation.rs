@@ -1,15 +1,9 @@
 //! The room that is kept for a blocked task while others pass it.
 
 use super::desk::Desk;
+use super::sizes::resources;
 use crate::common::least;
-use crate::model::{Demand, MachineId, Resource, Seconds, TaskId};
-
-/// The resources that a demand can be short of.
-pub(super) fn resources(demand: &Demand) -> impl Iterator<Item = Resource<'_>> {
-    [Resource::Cores, Resource::Memory, Resource::Gpus]
-        .into_iter()
-        .chain(demand.named().map(|(name, _)| Resource::Named(name)))
-}
+use crate::model::{Demand, MachineId, Seconds, TaskId};
 
 /// A machine and a time that have been promised to a task.
 pub(super) struct Reservation {

@@ -1,7 +1,15 @@
 //! The sizes of tasks and machines that rules compare.
 
 use super::desk::Desk;
-use crate::model::{Cores, KindId, MachineId, MachineState, Resource, Seconds, Sharing, TaskId};
+use crate::model::{Cores, Demand, KindId, MachineId, MachineState, Resource, Seconds, Sharing, TaskId};
+
+/// The resources that every machine and demand has an amount of.
+pub(super) const COMMON: [Resource<'static>; 3] = [Resource::Cores, Resource::Memory, Resource::Gpus];
+
+/// The resources that a demand can be short of.
+pub(super) fn resources(demand: &Demand) -> impl Iterator<Item = Resource<'_>> {
+    COMMON.into_iter().chain(demand.named().map(|(name, _)| Resource::Named(name)))
+}
 
 impl Desk<'_, '_> {
     /// Whether a machine is up or booting.
@@ -38,7 +46,7 @@ impl Desk<'_, '_> {
     pub(super) fn could_hold(&self, kind: KindId, tasks: impl Iterator<Item = TaskId> + Clone) -> bool {
         let (capacity, demands) = (self.spec(kind).capacity(), tasks.map(|task| self.task(task).demand()));
         let named = capacity.named().map(|(name, _)| Resource::Named(name));
-        let mut resources = [Resource::Cores, Resource::Memory, Resource::Gpus].into_iter().chain(named);
+        let mut resources = COMMON.into_iter().chain(named);
         let total = |resource| demands.clone().fold(0u64, |sum, demand| sum.saturating_add(demand.amount(resource)));
         (capacity.cores().is_some() || demands.clone().count() <= 1)
             && resources.all(|at| total(at) <= capacity.amount(at))

@@ -1,7 +1,7 @@
 //! First fit decreasing.
 
-use super::{card, in_turn, rule};
-use crate::model::internal::{Finder, Packer};
+use super::{by_first_fit, card, rule};
+use crate::model::internal::Packer;
 use crate::model::{Aim, Error, Fidelity, Packing, Placement, Placer, Run};
 
 rule!(
@@ -14,11 +14,9 @@ rule!(
 
 impl Placer for FirstFitDecreasing {
     fn place(&self, packing: &Packing, aim: &Aim, run: &mut Run) -> Result<Placement, Error> {
-        let (packer, mut finder) = (Packer::new(packing), Finder::default());
-        let items = packer.largest_first(aim);
-        in_turn(packer, &items, aim, run, |packer, item| {
-            finder.next(packer, item, 0).is_some_and(|node| packer.put(item, node))
-        })
+        let packer = Packer::new(packing);
+        let items = &packer.largest_first(aim);
+        by_first_fit(packer, items, aim, run)
     }
 }
 

@@ -7,7 +7,7 @@ rule!(
     /// Each item goes on the node that it fits with the most free memory.
     MaxMemory,
     card("max-memory", "spreading", "Each item goes on the node that it fits with the most free memory.")
-        .with_source(Fidelity::Reconstructed, "A baseline of the IAC paper")
+        .with_source(Fidelity::Reconstructed, "A baseline of Zhang et al. (the paper of `iac`)")
 );
 
 impl Placer for MaxMemory {

@@ -78,6 +78,14 @@ fn in_turn<'a>(
     Ok(packer.finish())
 }
 
+/// Puts each of these items in turn on the first node that it fits.
+fn by_first_fit(packer: Packer<'_>, items: &[usize], aim: &Aim, run: &mut Run) -> Result<Placement, Error> {
+    let mut finder = Finder::default();
+    in_turn(packer, items, aim, run, |packer, item| {
+        finder.next(packer, item, 0).is_some_and(|node| packer.put(item, node))
+    })
+}
+
 /// Puts each item, in input order, on the node that it fits with the least penalty.
 fn by_least(
     packing: &Packing,

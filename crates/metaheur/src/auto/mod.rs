@@ -3,20 +3,20 @@
 mod bag;
 mod dag;
 mod general;
-pub(crate) mod rounds;
 
+use crate::HillClimbing;
+use crate::driver::rounds::Rounds;
 use crate::model::{
     Bag, Bound, Card, Catalogued, Error, Fidelity, Goal, Objective, Planner, Plans, Problem, Rules, Run, Schedule,
     ScheduleBuilder, Scorer, Settings,
 };
-use crate::seeds::Seeds;
-use rounds::Rounds;
-
-use crate::HillClimbing;
 use crate::planning::{self, Steering};
+use crate::seeds::Seeds;
 
 /// Starts from the answers of other planners, improves on them with the search that suits the problem and the goal,
 /// and stops early when it meets the lower bound. It is never worse than a seed or a warm start.
+///
+/// It has no seeds until it is [given some](Self::with_seeds). The `auto` of the crate `stratiform` comes with its own.
 ///
 /// ```
 /// use stratiform_metaheur::{Auto, model::*};

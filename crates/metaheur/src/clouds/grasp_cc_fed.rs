@@ -34,8 +34,9 @@ impl Catalogued for GraspCcFed {
     )
     .with_source(
         Fidelity::Reconstructed,
-        "Coutinho et al., 2015, from the abstract. Ours: the moves, and scoring a fleet by a list schedule on it in \
-         place of a model of periods",
+        "Coutinho et al., Optimizing virtual machine allocation for parallel scientific workflows in federated \
+         clouds, 2015, from the abstract. Ours: the moves, and scoring a fleet by a list schedule on it in place of \
+         a model of periods",
     )
     .with_needs("offers or machines with prices")
     .with_complexity("O(m(n log n + e)) for each fleet of m machines")

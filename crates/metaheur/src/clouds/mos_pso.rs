@@ -26,7 +26,8 @@ impl Catalogued for MosPso {
     )
     .with_source(
         Fidelity::Reconstructed,
-        "Hu et al., 2018; the archive is ours, and the genes that order transfers are left out",
+        "Hu et al., Multi-objective scheduling for scientific workflow in multicloud environment, 2018; the archive \
+         is ours, and the genes that order transfers are left out",
     )
     .with_needs("prices, and failure rates for a least reliability")
     .with_parameters(&[POPULATION, INERTIA, COGNITIVE, SOCIAL, ARCHIVE])

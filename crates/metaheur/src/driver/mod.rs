@@ -3,15 +3,16 @@
 pub(crate) mod archive;
 mod ledger;
 mod population;
+pub(crate) mod rounds;
 mod walk;
-pub(crate) mod workers;
+mod workers;
 
 use std::fmt;
 
 use ledger::Ledger;
 pub use population::Population;
 use walk::Walk;
-pub(crate) use workers::Workers;
+use workers::Workers;
 
 use crate::model::{Error, ErrorKind, Rng, Run, Score};
 use crate::search::{Search, Stop};

@@ -16,7 +16,8 @@ impl Catalogued for Icro {
         "A coral reef for makespan and cost that keeps the best child of three crossovers, and mutates by moving a task \
          from the busiest machine to the least busy.",
     )
-    .with_source(Fidelity::Reconstructed, "Wan and Qi, 2021, from the abstract; the operators are ours")
+    .with_source(Fidelity::Reconstructed, "Wan and Qi, An improved coral reef optimization-based scheduling algorithm for cloud computing, 2021, from \
+         the abstract; the operators are ours")
     .with_needs("prices; without them it steers by makespan")
     .with_parameters(PARAMETERS);
 

@@ -29,7 +29,9 @@ impl Catalogued for Idea {
     )
     .with_source(
         Fidelity::Reconstructed,
-        "Tsai, Fang and Chou, 2013, from the abstract; the groups and their scoring are ours",
+        "Tsai, Fang and Chou, Optimized task scheduling and resource allocation on cloud computing environment \
+         using improved differential evolution algorithm, 2013, from the abstract; the groups and their scoring are \
+         ours",
     )
     .with_needs("prices, to trade cost against makespan")
     .with_parameters(&[POPULATION, WEIGHT, CROSSOVER, EXPERIMENTS])

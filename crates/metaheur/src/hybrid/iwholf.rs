@@ -19,7 +19,8 @@ impl Catalogued for Iwholf {
     )
     .with_source(
         Fidelity::Reconstructed,
-        "Saravanan et al., 2023, from the abstract; where the flights go and the fitness are ours",
+        "Saravanan et al., Improved wild horse optimization with Lévy flight algorithm for effective task \
+         scheduling in cloud computing, 2023, from the abstract; where the flights go and the fitness are ours",
     )
     .with_parameters(&[POPULATION, STALLIONS, MATING, FLIGHT]);
 

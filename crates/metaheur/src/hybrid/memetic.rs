@@ -33,7 +33,7 @@ impl Catalogued for Memetic {
         "hybrid-search",
         "A genetic algorithm seeded with heuristics' answers, in which local search improves the best of each generation.",
     )
-    .with_source(Fidelity::Ours, "after Moscato, On Evolution, Search, Optimization, Genetic Algorithms and Martial Arts, 1989")
+    .with_source(Fidelity::Ours, "After Moscato, On Evolution, Search, Optimization, Genetic Algorithms and Martial Arts, 1989")
     .with_parameters(&[POPULATION, CROSSOVER, MUTATIONS, TOURNAMENT, ELITES, LEARNERS, DEPTH]);
 
     fn from_settings(settings: &Settings) -> Self {

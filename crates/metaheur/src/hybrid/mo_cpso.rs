@@ -19,7 +19,8 @@ impl Catalogued for MoCpso {
         "hybrid-search",
         "A swarm step, then a cuckoo step on the personal bests, steered by makespan, cost and the share of late tasks.",
     )
-    .with_source(Fidelity::Reconstructed, "He and Sun, 2020, from a survey's outline; the way the two are joined is ours")
+    .with_source(Fidelity::Reconstructed, "He and Sun, Multi objective task scheduling of cuckoo particle swarm optimization, 2020 (in Chinese), from \
+         a survey's outline; the way the two are joined is ours")
     .with_needs("prices and task deadlines; it does without any that are missing")
     .with_parameters(&[POPULATION, INERTIA, COGNITIVE, SOCIAL, FLIGHT, ABANDON]);
 

@@ -1,7 +1,7 @@
 //! Particle swarm optimisation with annealed acceptance.
 
 use crate::operators::points::Points;
-use crate::operators::scalar::{Thermometer, accepts, cooled, worsening};
+use crate::operators::scalar::{Thermometer, accepts, cooled_once, worsening};
 use crate::prelude::*;
 use crate::swarm::pso::{COGNITIVE, INERTIA, POPULATION, Pso, SOCIAL, Swarm};
 
@@ -24,7 +24,7 @@ impl Catalogued for Sapso {
     )
     .with_source(
         Fidelity::Reconstructed,
-        "Yuan et al., 2017, whose abstract only names it; the way the two are joined is ours",
+        "Yuan et al., 2017 (the paper of `ttsa`), whose abstract only names it; the way the two are joined is ours",
     )
     .with_parameters(&[POPULATION, INERTIA, COGNITIVE, SOCIAL, COOLING, ACCEPTANCE]);
 
@@ -84,7 +84,7 @@ impl Step for Cooling {
                 self.swarm.velocities.row_mut(particle).fill(0.0);
             }
         }
-        self.temperature = self.temperature.map(|temperature| cooled(temperature, self.sapso.cooling));
+        self.temperature = self.temperature.map(|temperature| cooled_once(temperature, self.sapso.cooling));
         Ok(())
     }
 }

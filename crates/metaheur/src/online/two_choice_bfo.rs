@@ -35,7 +35,7 @@ impl Catalogued for TwoChoiceBfo {
         "An arrival joins the shorter backlog of two random machines. Periodically, bacterial foraging remaps the ends \
          of the queues, starting from where the tasks are, and what hill climbing then gains is written back into its genes.",
     )
-    .with_source(Fidelity::Reconstructed, "Tang et al., Knowledge-Based Systems 138, 2017")
+    .with_source(Fidelity::Reconstructed, "Tang et al., Online and offline based load balance algorithm in cloud computing, 2017")
     .with_needs("estimates")
     .with_complexity("O(m) a task, and O(evaluations × (m + window)) a period")
     .with_parameters(&[PERIOD, WINDOW, EVALUATIONS]);

@@ -1,5 +1,6 @@
 //! The parts that several searches share.
 
+pub(crate) mod annealing;
 pub(crate) mod genetic;
 pub(crate) mod levy;
 pub(crate) mod moves;

@@ -63,6 +63,6 @@ impl Thermometer {
 }
 
 /// A temperature after one cooling. It drops to 0 ahead of the subnormal numbers, which are slow.
-pub(crate) fn cooled(temperature: f64, cooling: f64) -> f64 {
+pub(crate) fn cooled_once(temperature: f64, cooling: f64) -> f64 {
     if temperature > 1e-300 && cooling > 0.0 { temperature * cooling } else { 0.0 }
 }

@@ -2,7 +2,7 @@
 
 use crate::catalogue::BY_MOVES;
 use crate::operators::moves::{Neighbours, begin};
-use crate::operators::scalar::{Thermometer, accepts, cooled, worsening};
+use crate::operators::scalar::{Thermometer, accepts, cooled_once, worsening};
 use crate::prelude::*;
 
 const COOLING: Parameter = share("cooling", 0.95, "What the temperature is multiplied by after each stage");
@@ -90,7 +90,7 @@ impl Step for Melt {
         for _ in 0..self.sa.stage.saturating_mul(driver.choices().len()) {
             self.trial(driver, rng)?;
         }
-        self.temperature = cooled(self.temperature, self.sa.cooling);
+        self.temperature = cooled_once(self.temperature, self.sa.cooling);
         Ok(())
     }
 }

@@ -19,7 +19,7 @@ impl Catalogued for Aco {
     )
     .with_source(
         Fidelity::Reconstructed,
-        "The ant system of Dorigo, Maniezzo and Colorni, 1996, as a baseline of the IAC paper",
+        "The ant system of Dorigo, Maniezzo and Colorni, 1996, as a baseline of Zhang et al. (the paper of `iac`)",
     )
     .with_complexity("O(n m) an ant")
     .with_parameters(&[ANTS, ITERATIONS, Self::ALPHA, BETA, RHO, Q, TARGET, ANSWERS]);

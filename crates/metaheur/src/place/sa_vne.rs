@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use super::card;
 use super::embedding::{Embedding, Lifted, Substrate};
-use crate::auto::rounds::cooled;
 use crate::model::internal::Packer;
 use crate::model::{
     Aim, Card, Catalogued, Error, Fidelity, Packing, Parameter, Placement, Placer, Rng, Run, Score, Settings,
 };
+use crate::operators::annealing::cooled;
 
 const TEMPERATURE: Parameter = Parameter::real(
     "temperature",
@@ -42,8 +42,9 @@ impl Catalogued for SaVne {
     )
     .with_source(
         Fidelity::Reconstructed,
-        "After an outline of Wang, Chang, Liu et al., GECCO 2013. Left out: requests that arrive and are rejected as a \
-         whole, and any limit on bandwidth inside a site. The goal takes the place of the summed CPU",
+        "After an outline of Wang, Chang, Liu et al., Simulated annealing based resource allocation for cloud data \
+         centers, 2013. Left out: requests that arrive and are rejected as a whole, and any limit on bandwidth \
+         inside a site. The goal takes the place of the summed CPU",
     )
     .with_needs("edges and links, or only nodes are mapped")
     .with_complexity("O(n m log m) to start, and O(m + d l) a move for d edges of an item and l links")

@@ -71,6 +71,7 @@ impl Evaluator for &Nodes<'_> {
     }
 }
 
+/// Searches from the warm start, if there is one, which also stands as an answer.
 pub(crate) fn place(search: &dyn Search, packing: &Packing, aim: &Aim, run: &mut Run) -> Result<Placement, Error> {
     packing.admit(aim)?;
     run.start();

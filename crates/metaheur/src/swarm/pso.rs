@@ -28,7 +28,11 @@ impl Catalogued for Pso {
         "swarm",
         "Particles fly through a box whose cells are machines, each pulled towards its own best point and the swarm's.",
     )
-    .with_source(Fidelity::Published, "Eberhart and Kennedy, A New Optimizer Using Particle Swarm Theory, 1995")
+    .with_source(
+        Fidelity::Published,
+        "Eberhart and Kennedy, A New Optimizer Using Particle Swarm Theory, 1995, with the inertia weight of Shi \
+         and Eberhart, 1998",
+    )
     .with_parameters(&[POPULATION, INERTIA, COGNITIVE, SOCIAL]);
 
     fn from_settings(settings: &Settings) -> Self {

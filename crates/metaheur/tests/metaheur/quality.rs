@@ -18,7 +18,7 @@ fn all_but_two_beat_random_search_and_no_two_agree() {
     }
     let yardstick = results.iter().find(|(name, _)| *name == "random-search").unwrap().1[1].makespan();
     let weak: Vec<_> = results.iter().filter(|(_, plans)| plans[1].makespan() >= yardstick).map(|r| r.0).collect();
-    assert!(weak.len() <= 3, "{weak:?}");
+    assert!(weak.iter().filter(|&&name| name != "random-search").count() <= 2, "{weak:?}");
     for (at, (name, plans)) in results.iter().enumerate() {
         assert!(results[..at].iter().all(|other| other.1 != *plans), "{name}");
     }

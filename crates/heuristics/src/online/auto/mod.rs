@@ -45,7 +45,7 @@ impl Catalogued for Auto {
          first. A task waits for a busy machine if it would finish sooner there, and the data of the next ones is sent \
          ahead. A bag that has the cluster to itself is planned as a whole. It never preempts. Wherever there are offers, it is `elastic`.",
     )
-    .with_source(Fidelity::Ours, "This project, on EASY backfilling and the ranks of HEFT")
+    .with_source(Fidelity::Ours, "Stratiform, on EASY backfilling and the ranks of HEFT")
     .with_needs("estimates")
     .with_complexity("O(log n + m + window) an event on machines of one kind, else O(log n + m window)")
     .with_parameters(&[PATIENCE, WINDOW]);

@@ -7,7 +7,7 @@ use crate::model::{
     Event, Goal, Machine, MachineId, Planner, Problem, Run, Schedule, Seconds, TaskId, TimeMatrix, Workload,
 };
 use crate::online::desk::Desk;
-use crate::online::reservation::resources;
+use crate::online::sizes::resources;
 use crate::{Heft, Mct, MinMin};
 
 /// The most pairs of a task and a seat that are planned.

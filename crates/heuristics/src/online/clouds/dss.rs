@@ -35,7 +35,8 @@ impl Catalogued for Dss {
          predicted by exponential smoothing, and its share is what lets all nodes finish together, transfer included; a \
          node that would be ready too late gets none. Other tasks go whole to the earliest predicted finish.",
     )
-    .with_source(Fidelity::Reconstructed, "Kang, Veeravalli and Aung, Journal of Parallel and Distributed Computing 113, 2018")
+    .with_source(Fidelity::Reconstructed, "Kang, Veeravalli and Aung, Dynamic scheduling strategy with efficient node availability prediction for \
+         handling divisible loads in multi-cloud systems, 2018")
     .with_needs("divisible tasks, estimates")
     .with_complexity("O(m log m) a phase")
     .with_parameters(&[PHASES, SMOOTHING])

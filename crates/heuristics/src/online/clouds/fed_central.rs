@@ -27,7 +27,8 @@ impl Catalogued for FedCentral {
          it should finish first, data included. Both messages take their route's latency. The broker is at the site with \
          the least latency to all members.",
     )
-    .with_source(Fidelity::Reconstructed, "Chauhan et al., 2016, as outlined by Chen, Cui and Wang, 2023")
+    .with_source(Fidelity::Reconstructed, "Chauhan, Pilli and Joshi, A broker based framework for federated cloud environment, 2016, as outlined by \
+         Chen, Cui and Wang, 2023")
     .with_needs("sites, links with latency, home sites, estimates")
     .with_complexity("O(m) a task")
     .with_example(&["builtin:bursty", "--platform", "builtin:federated"]);

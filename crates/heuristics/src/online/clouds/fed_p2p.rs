@@ -42,7 +42,8 @@ impl Catalogued for FedP2p {
         "A task runs at its home if the wait there is short. Otherwise the site asks its peers, which takes a round trip, \
          and forwards it to the one with the earliest finish. After the last hop it goes to the best site that it has seen.",
     )
-    .with_source(Fidelity::Reconstructed, "Chauhan et al., 2016, as outlined by Chen, Cui and Wang, 2023")
+    .with_source(Fidelity::Reconstructed, "Chauhan, Pilli and Joshi, A broker based framework for federated cloud environment, 2016, as outlined by \
+         Chen, Cui and Wang, 2023")
     .with_needs("sites, links with latency, home sites, estimates")
     .with_complexity("O(hops × peers × m) a task")
     .with_parameters(&[THRESHOLD, HOPS])

@@ -46,7 +46,8 @@ impl Catalogued for GwPilot {
          and of those the cheapest. Tasks are bound late: a pilot that is up pulls the oldest that fits. It stops after \
          an idle spell, and lost work returns to the queue.",
     )
-    .with_source(Fidelity::Reconstructed, "Rubio-Montero, Huedo and Mayo-García, Future Generation Computer Systems 74, 2017")
+    .with_source(Fidelity::Reconstructed, "Rubio-Montero, Huedo and Mayo-García, Scheduling multiple virtual environments in cloud federations for \
+         distributed calculations, 2017")
     .with_needs("offers with boot times")
     .with_complexity("O(window × m) an event")
     .with_parameters(&[IDLE, GRACE, WINDOW])

@@ -24,7 +24,7 @@ impl Catalogued for Rpts {
          squares, and shares a divisible task in proportion to the speed that is left. Other tasks go whole to the \
          earliest finish at that speed.",
     )
-    .with_source(Fidelity::Reconstructed, "Cheng, Journal of Computer Applications 30(9), 2010")
+    .with_source(Fidelity::Reconstructed, "Cheng, Grid task scheduling model based on resource prediction, 2010 (in Chinese)")
     .with_needs("divisible tasks, background load")
     .with_complexity("O(m log m) a task")
     .with_parameters(&[MEMORY])

@@ -1,12 +1,11 @@
 //! What will be free on a machine from now on, with the gaps that a later task can fill.
 
-use crate::model::{Demand, Machine, MachineId, MachineState, Money, Resource, Seconds, TaskId};
+use crate::model::{Demand, Machine, MachineId, MachineState, Money, Seconds, TaskId};
 use crate::online::desk::Desk;
+use crate::online::sizes::COMMON;
 
 /// Thousandths of cores, bytes, and thousandths of GPUs. Devices and named resources are left to the cluster.
 type Room = [u64; 3];
-
-const RESOURCES: [Resource<'static>; 3] = [Resource::Cores, Resource::Memory, Resource::Gpus];
 
 /// A task that has outlived its estimate is expected to go on for this share of the time that it has had.
 const OVERRUN: f64 = 0.1;
@@ -21,8 +20,7 @@ pub(super) struct Timetable {
 impl Timetable {
     /// A machine with nothing to do, which is up from a time.
     pub(super) fn empty(spec: &Machine, from: Seconds) -> Self {
-        let (mut room, is_one_slot) =
-            (RESOURCES.map(|at| spec.capacity().amount(at)), spec.capacity().cores().is_none());
+        let (mut room, is_one_slot) = (COMMON.map(|at| spec.capacity().amount(at)), spec.capacity().cores().is_none());
         room[0] = if is_one_slot { 1 } else { room[0] };
         Self { steps: vec![(from, room)], is_one_slot }
     }
@@ -60,7 +58,7 @@ impl Timetable {
     }
 
     fn need(&self, demand: &Demand) -> Room {
-        let [cores, memory, gpus] = RESOURCES.map(|resource| demand.amount(resource));
+        let [cores, memory, gpus] = COMMON.map(|resource| demand.amount(resource));
         [if self.is_one_slot { 1 } else { cores }, memory, gpus]
     }
 

@@ -9,6 +9,6 @@ pub use fair_share::FairShare;
 pub use strict_time::StrictTime;
 
 const FAMILY: &str = "qos";
-const SHI: &str =
-    "Shi and Jiao, Optimising the online scheduling of cloud resources for multi-dimensional QoS (in Chinese)";
+const SHI: &str = "Shi and Jiao, Optimising the online scheduling of cloud resources for multi-dimensional QoS (in Chinese; \
+         our translation of the title)";
 const EXAMPLE: &[&str] = &["builtin:qos", "--platform", "builtin:qos"];

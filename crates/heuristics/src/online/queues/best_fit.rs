@@ -18,7 +18,7 @@ impl Catalogued for BestFit {
         "One queue in order of arrival. Its head starts where the shares of cores, memory and GPUs left over sum \
          to the least; of equals, where it finishes first.",
     )
-    .with_source(Fidelity::Reconstructed, "Shyam and Manvi, 2015")
+    .with_source(Fidelity::Reconstructed, "Shyam and Manvi, Resource allocation in cloud computing using agents, 2015")
     .with_needs("tasks and machines of different sizes")
     .with_complexity("O(m) a task");
 

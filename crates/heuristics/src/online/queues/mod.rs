@@ -13,6 +13,7 @@ pub use multi_capacity::MultiCapacity;
 pub use sjf::Sjf;
 
 use super::desk::Desk;
+use super::sizes::COMMON;
 use crate::model::{Demand, MachineId, Resource, TaskId};
 
 const FAMILY: &str = "queue";
@@ -33,7 +34,7 @@ fn start_heads(desk: &mut Desk<'_, '_>, choose: impl Fn(&Desk<'_, '_>, TaskId) -
 fn shares(desk: &Desk<'_, '_>, machine: MachineId, demand: &Demand) -> impl Iterator<Item = (f64, f64)> {
     let capacity = desk.spec(desk.kind_of(machine)).capacity();
     let named = capacity.named().map(|(name, _)| Resource::Named(name));
-    [Resource::Cores, Resource::Memory, Resource::Gpus].into_iter().chain(named).filter_map(move |resource| {
+    COMMON.into_iter().chain(named).filter_map(move |resource| {
         let (all, free) = (capacity.amount(resource), desk.free(machine, resource));
         (all > 0 && all < u64::MAX && free < u64::MAX)
             .then(|| (free as f64 / all as f64, demand.amount(resource) as f64 / all as f64))

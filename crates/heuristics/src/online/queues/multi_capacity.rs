@@ -12,8 +12,9 @@ const WINDOW: Parameter =
 #[derive(Clone, Debug)]
 pub struct MultiCapacity {
     chores: Chores,
-    size: usize,
-    window: Vec<TaskId>,
+    window: usize,
+    /// The tasks in the window.
+    oldest: Vec<TaskId>,
 }
 
 impl Catalogued for MultiCapacity {
@@ -23,13 +24,16 @@ impl Catalogued for MultiCapacity {
         "An empty machine takes the oldest task that fits. A busy one takes the oldest whose largest demand is for \
          its least used resource, or else the oldest that fits.",
     )
-    .with_source(Fidelity::Reconstructed, "Sheikhalishahi et al., 2016, after Leinberger, Karypis and Kumar, 1999")
+    .with_source(
+        Fidelity::Reconstructed,
+        "Sheikhalishahi et al., A multi-dimensional job scheduling, 2016, after Leinberger, Karypis and Kumar, 1999",
+    )
     .with_needs("tasks that differ in their mix of cores, memory and GPUs")
     .with_complexity("O(window log m) an event")
     .with_parameters(&[WINDOW]);
 
     fn from_settings(settings: &Settings) -> Self {
-        Self { chores: Chores::default(), size: settings.integer(&WINDOW), window: Vec::new() }
+        Self { chores: Chores::default(), window: settings.integer(&WINDOW), oldest: Vec::new() }
     }
 }
 
@@ -38,18 +42,18 @@ policy!(MultiCapacity);
 impl Decide for MultiCapacity {
     fn decide(&mut self, desk: &mut Desk<'_, '_>) {
         loop {
-            self.window.retain(|&task| desk.fits(task).next().is_some() || desk.house(task));
-            let missing = self.size - self.window.len();
-            self.window.extend(std::iter::from_fn(|| desk.take_housed()).take(missing));
-            let Some(machine) = self.window.iter().filter_map(|&task| desk.first_fit(task)).min() else { return };
+            self.oldest.retain(|&task| desk.fits(task).next().is_some() || desk.house(task));
+            let missing = self.window - self.oldest.len();
+            self.oldest.extend(std::iter::from_fn(|| desk.take_housed()).take(missing));
+            let Some(machine) = self.oldest.iter().filter_map(|&task| desk.first_fit(task)).min() else { return };
             let fits = |&at: &usize| {
-                desk.has_room(self.window[at], machine) && desk.estimate(self.window[at], machine).is_some()
+                desk.has_room(self.oldest[at], machine) && desk.estimate(self.oldest[at], machine).is_some()
             };
-            let mut fitting = (0..self.window.len()).filter(fits);
-            let Some(oldest) = fitting.clone().next() else { return };
+            let mut fitting = (0..self.oldest.len()).filter(fits);
+            let Some(first) = fitting.clone().next() else { return };
             let is_empty = desk.running(machine).len() == 0;
-            let chosen = fitting.find(|&at| is_empty || evens_out(desk, self.window[at], machine));
-            let task = self.window.remove(chosen.unwrap_or(oldest));
+            let chosen = fitting.find(|&at| is_empty || evens_out(desk, self.oldest[at], machine));
+            let task = self.oldest.remove(chosen.unwrap_or(first));
             desk.start(task, machine);
         }
     }

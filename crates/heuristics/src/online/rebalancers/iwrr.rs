@@ -23,7 +23,11 @@ impl Catalogued for Iwrr {
         "Takes arrivals by priority and then longest first, each to the machine with the least pending time once \
          it is added. A machine that runs dry takes a queued task from the one with most.",
     )
-    .with_source(Fidelity::Reconstructed, "Devi and Uthariaraj, 2016")
+    .with_source(
+        Fidelity::Reconstructed,
+        "Devi and Uthariaraj, Load balancing in cloud computing environment using improved weighted round robin \
+         algorithm for non-preemptive dependent tasks, 2016",
+    )
     .with_needs("estimates that may be wrong")
     .with_complexity("O(m + log n) a task, and O(m window) when a machine runs dry")
     .with_parameters(&[WINDOW]);

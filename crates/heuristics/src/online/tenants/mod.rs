@@ -12,7 +12,8 @@ pub use fair::Fair;
 pub use qrea::Qrea;
 
 const FAMILY: &str = "tenant";
-const LIU: &str = "Liu et al., High Technology Letters 28(8), 2018";
+const LIU: &str = "Liu et al., Resource elastic allocation algorithm for high performance computing in enterprise private \
+         cloud environment, 2018 (in Chinese)";
 const EXAMPLE: &[&str] = &["builtin:tenants", "--platform", "builtin:single"];
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use super::{EXAMPLE, FAMILY, LIU};
 use crate::common::{card, least};
 use crate::model::{Card, Catalogued, Cluster, Event, Fidelity, MachineId, MachineState, Settings, TaskId};
 use crate::online::desk::{Chores, Decide, Desk, policy};
-use crate::online::reservation::resources;
+use crate::online::sizes::resources;
 
 /// Elastic quotas: what a tenant leaves idle is lent, and taken back at once when it returns.
 #[derive(Clone, Debug)]

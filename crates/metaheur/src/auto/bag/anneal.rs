@@ -1,9 +1,9 @@
 //! One stream of the annealing.
 
-use crate::model::{Bag, Rng, Score};
-
 use super::options::{Options, Shift};
-use crate::auto::rounds::{Noise, Pace, Stream, cooled, pick};
+use crate::driver::rounds::{Pace, Stream};
+use crate::model::{Bag, Rng, Score};
+use crate::operators::annealing::{Noise, cooled, pick};
 
 /// Where the target lies between the bound and the best makespan.
 const AIM: f64 = 0.97;

@@ -8,12 +8,12 @@ mod anneal;
 mod beam;
 mod options;
 
-use crate::model::internal::machine_weights;
-use crate::model::{Bag, Error, Problem, Schedule};
 use anneal::Annealer;
 use beam::Beam;
 
-use super::rounds::{Rounds, Stream};
+use crate::driver::rounds::{Rounds, Stream};
+use crate::model::internal::machine_weights;
+use crate::model::{Bag, Error, Problem, Schedule};
 
 const ROUNDS: u32 = 16;
 /// The share of the budget for the first annealing, and the share of the rest in which the beam must better that.

@@ -1,8 +1,7 @@
 //! The few machines worth trying for each task, indexed so that a move finds its partner at once.
 
 use crate::model::{Bag, Rng};
-
-use crate::auto::rounds::pick;
+use crate::operators::annealing::pick;
 
 /// The most machines for one task, besides the one that it starts on.
 const MOST: usize = 8;

@@ -1,10 +1,10 @@
 //! One stream of the annealing, and its moves.
 
-use crate::model::{Error, Rng, Schedule, Score};
-
 use super::graph::Graph;
 use super::sequences::{Sequences, Splice, later};
-use crate::auto::rounds::{Noise, Pace, Stream, cooled, pick};
+use crate::driver::rounds::{Pace, Stream};
+use crate::model::{Error, Rng, Schedule, Score};
+use crate::operators::annealing::{Noise, cooled, pick};
 
 /// The share of the gap below the best makespan within which paths are pressed down.
 const PRESSURE: f64 = 0.4;
@@ -115,7 +115,7 @@ impl<'a> Annealer<'a> {
         let (node, bits, more) = (present.nodes[task as usize], self.rng.bits(), self.rng.bits());
         let neighbours = if bits >> 63 == 0 { graph.parents(task) } else { graph.children(task) };
         let other = match neighbours.get(pick(bits, neighbours.len())).filter(|_| bits >> 60 & 7 < 2) {
-            Some(arc) => present.nodes[arc.task as usize].machine,
+            Some(edge) => present.nodes[edge.task as usize].machine,
             None => pick(bits, graph.machines) as u32,
         };
         if other == node.machine || graph.time(task, other).is_infinite() {

@@ -4,31 +4,31 @@ use crate::model::{Neighbour, Problem, TaskId};
 
 /// The task at the other end of an edge, and the seconds that the edge takes between two machines.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Arc {
+pub(super) struct Edge {
     pub(super) task: u32,
     pub(super) delay: f64,
 }
 
 #[derive(Debug)]
-struct Arcs {
+struct Edges {
     starts: Vec<u32>,
-    arcs: Vec<Arc>,
+    edges: Vec<Edge>,
 }
 
-impl Arcs {
+impl Edges {
     fn new<'a>(problem: &'a Problem, of: impl Fn(TaskId) -> &'a [Neighbour]) -> Self {
-        let mut all = Self { starts: vec![0], arcs: Vec::new() };
+        let mut all = Self { starts: vec![0], edges: Vec::new() };
         let delay = |edge: &Neighbour| problem.uniform_route().map_or(0.0, |route| route.time(edge.data).0);
         for task in problem.tasks() {
-            all.arcs.extend(of(task).iter().map(|edge| Arc { task: edge.task.index() as u32, delay: delay(edge) }));
-            all.starts.push(all.arcs.len() as u32);
+            all.edges.extend(of(task).iter().map(|edge| Edge { task: edge.task.index() as u32, delay: delay(edge) }));
+            all.starts.push(all.edges.len() as u32);
         }
         all
     }
 
     #[inline]
-    fn of(&self, task: u32) -> &[Arc] {
-        &self.arcs[self.starts[task as usize] as usize..self.starts[task as usize + 1] as usize]
+    fn of(&self, task: u32) -> &[Edge] {
+        &self.edges[self.starts[task as usize] as usize..self.starts[task as usize + 1] as usize]
     }
 }
 
@@ -39,8 +39,8 @@ pub(super) struct Graph<'a> {
     pub(super) releases: Vec<f64>,
     /// By task and machine; infinite where it may not run.
     times: Vec<f64>,
-    parents: Arcs,
-    children: Arcs,
+    parents: Edges,
+    children: Edges,
 }
 
 impl<'a> Graph<'a> {
@@ -52,8 +52,8 @@ impl<'a> Graph<'a> {
             machines: problem.machines().len(),
             releases: problem.tasks().map(|task| problem.task(task).release().0).collect(),
             times: problem.tasks().flat_map(row).collect(),
-            parents: Arcs::new(problem, |task| problem.parents(task)),
-            children: Arcs::new(problem, |task| problem.children(task)),
+            parents: Edges::new(problem, |task| problem.parents(task)),
+            children: Edges::new(problem, |task| problem.children(task)),
         }
     }
 
@@ -62,7 +62,7 @@ impl<'a> Graph<'a> {
     }
 
     pub(super) fn edges(&self) -> usize {
-        self.parents.arcs.len()
+        self.parents.edges.len()
     }
 
     #[inline]
@@ -71,12 +71,12 @@ impl<'a> Graph<'a> {
     }
 
     #[inline]
-    pub(super) fn parents(&self, task: u32) -> &[Arc] {
+    pub(super) fn parents(&self, task: u32) -> &[Edge] {
         self.parents.of(task)
     }
 
     #[inline]
-    pub(super) fn children(&self, task: u32) -> &[Arc] {
+    pub(super) fn children(&self, task: u32) -> &[Edge] {
         self.children.of(task)
     }
 }

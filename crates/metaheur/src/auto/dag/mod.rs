@@ -8,11 +8,11 @@ mod anneal;
 mod graph;
 mod sequences;
 
-use crate::model::{Error, Problem, Schedule};
 use anneal::Annealer;
 use graph::Graph;
 
-use super::rounds::Rounds;
+use crate::driver::rounds::Rounds;
+use crate::model::{Error, Problem, Schedule};
 
 const ROUNDS: u32 = 24;
 

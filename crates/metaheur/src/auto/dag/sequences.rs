@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::model::{Error, MachineId, Schedule, ScheduleBuilder, Target, TaskId};
-
 use super::graph::Graph;
+use crate::model::{Error, MachineId, Schedule, ScheduleBuilder, Target, TaskId};
 
 const NONE: u32 = u32::MAX;
 
@@ -96,18 +95,18 @@ impl<'a> Sequences<'a> {
     /// When a task's data would be on a machine.
     #[inline]
     pub(super) fn ready(&self, task: u32, machine: u32) -> f64 {
-        self.graph.parents(task).iter().fold(self.graph.releases[task as usize], |ready, arc| {
-            let parent = &self.nodes[arc.task as usize];
-            later(ready, parent.finish + if parent.machine == machine { 0.0 } else { arc.delay })
+        self.graph.parents(task).iter().fold(self.graph.releases[task as usize], |ready, edge| {
+            let parent = &self.nodes[edge.task as usize];
+            later(ready, parent.finish + if parent.machine == machine { 0.0 } else { edge.delay })
         })
     }
 
     /// The longest path from a task's finish on a machine through one of its children.
     #[inline]
     pub(super) fn after(&self, task: u32, machine: u32) -> f64 {
-        self.graph.children(task).iter().fold(0.0, |after, arc| {
-            let child = &self.nodes[arc.task as usize];
-            later(after, child.tail + if child.machine == machine { 0.0 } else { arc.delay })
+        self.graph.children(task).iter().fold(0.0, |after, edge| {
+            let child = &self.nodes[edge.task as usize];
+            later(after, child.tail + if child.machine == machine { 0.0 } else { edge.delay })
         })
     }
 
@@ -197,10 +196,10 @@ impl<'a> Sequences<'a> {
                 order[queued] = next;
                 queued += usize::from(waiting[next as usize] == 0);
             };
-            for arc in graph.children(task) {
+            for edge in graph.children(task) {
                 reach(
-                    arc.task,
-                    finish + if self.nodes[arc.task as usize].machine == node.machine { 0.0 } else { arc.delay },
+                    edge.task,
+                    finish + if self.nodes[edge.task as usize].machine == node.machine { 0.0 } else { edge.delay },
                 );
             }
             if let Some(&next) = self.of_machine[node.machine as usize].get(node.place as usize + 1) {

@@ -1,9 +1,8 @@
 //! The non-dominated schedules found so far, when the goal is a front.
 
+use super::genome::Genome;
 use crate::model::internal::{crowding, dominates};
 use crate::model::{Rng, Schedule};
-
-use super::genome::Genome;
 
 /// The most points of a front.
 const MOST: usize = 100;

@@ -1,9 +1,8 @@
 //! Turning a genome into a schedule, with a greedy rule for the tasks that it leaves free.
 
-use crate::model::{Error, Fit, MachineId, Schedule, ScheduleBuilder, Seconds, Target, TaskId};
-
 use super::genome::{Genome, Lane};
 use super::outlook::Outlook;
+use crate::model::{Error, Fit, MachineId, Schedule, ScheduleBuilder, Seconds, Target, TaskId};
 
 /// How a free task chooses: the least lateness, then the least `thrift × cost + finish`.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,8 @@
 //! A schedule as the choices that make it.
 
+use super::outlook::Outlook;
 use crate::model::internal::Partition;
 use crate::model::{KindId, Problem, Schedule, TaskId};
-
-use super::outlook::Outlook;
 
 /// The lane of a task that is to go wherever the greedy rule finds best.
 pub(super) const FREE: u32 = u32::MAX;

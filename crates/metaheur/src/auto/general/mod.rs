@@ -12,14 +12,14 @@ mod recipe;
 mod stream;
 mod tidy;
 
-use crate::model::internal::cheapest_partition;
-use crate::model::{Error, Goal, Objective, Plans, Problem, Schedule};
 use decoder::Decoder;
 use genome::Genome;
 use outlook::Outlook;
 use stream::Explorer;
 
-use super::rounds::Rounds;
+use crate::driver::rounds::Rounds;
+use crate::model::internal::cheapest_partition;
+use crate::model::{Error, Goal, Objective, Plans, Problem, Schedule};
 
 /// An evaluation is the work of building one schedule whose machines are given.
 pub(super) fn default_evaluations(problem: &Problem) -> u64 {

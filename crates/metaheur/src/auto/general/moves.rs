@@ -1,11 +1,10 @@
 //! The neighbours of a genome.
 
-use crate::model::{KindId, MachineId, Rng, Schedule, Slot, TaskId};
-
 use super::genome::{FREE, Genome};
 use super::outlook::Outlook;
 use super::recipe::some_offer;
 use super::tidy::tidy;
+use crate::model::{KindId, MachineId, Rng, Schedule, Slot, TaskId};
 
 /// Changes a genome, knowing the schedule that it gives.
 pub(super) struct Mover<'a> {

@@ -1,10 +1,9 @@
 //! A whole schedule in a few numbers: a fleet, a greedy rule and an order.
 
-use crate::model::{KindId, Rng};
-
 use super::decoder::Rule;
 use super::genome::Genome;
 use super::outlook::Outlook;
+use crate::model::{KindId, Rng};
 
 #[derive(Clone, Debug)]
 pub(super) struct Recipe {

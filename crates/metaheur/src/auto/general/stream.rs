@@ -1,7 +1,5 @@
 //! One stream: it tunes recipes, then anneals, and keeps the best that it sees by the user's goal.
 
-use crate::model::{Error, Objective, Plans, Rng, Schedule, Score, Scorer, Slot, TaskId};
-
 use super::archive::Archive;
 use super::decoder::{Decoder, Rule};
 use super::genome::{FREE, Genome};
@@ -9,7 +7,9 @@ use super::moves::{Mover, find_critical};
 use super::outlook::Outlook;
 use super::recipe::{Recipe, Sizing, some_rule};
 use super::tidy::tidy;
-use crate::auto::rounds::{Pace, Stream, Stride, cooled};
+use crate::driver::rounds::{Pace, Stream, Stride};
+use crate::model::{Error, Objective, Plans, Rng, Schedule, Score, Scorer, Slot, TaskId};
+use crate::operators::annealing::cooled;
 
 /// Moves from one point of a front before the search turns to another.
 const VISIT: u64 = 150;
@@ -191,7 +191,7 @@ impl<'a> Explorer<'a> {
             outlook.rate(kind) * outlook.share(task, kind) * (slot.finish - slot.start).0
         };
         let cost: f64 = schedule.slots().map(cost).sum();
-        let dearest = outlook.offers.first().map_or(0.0, |offer| offer.1);
+        let least_cost = outlook.offers.first().map_or(0.0, |offer| offer.1);
         let is_bound_by_time = outlook.goal.objective().is_some_and(|objective| objective != Objective::Makespan);
         let spread = if self.is_annealing { 0.03 } else { 0.5 };
         let horizon = match outlook.goal.deadline() {
@@ -199,7 +199,7 @@ impl<'a> Explorer<'a> {
             deadline => (schedule.makespan().0 * libm::exp(spread * self.rng.normal()))
                 .min(deadline.map_or(f64::MAX, |time| time.0)),
         };
-        (horizon, cost.max(dearest))
+        (horizon, cost.max(least_cost))
     }
 
     fn try_recipe(&mut self) -> u64 {

@@ -1,9 +1,8 @@
 //! Trimming every lease at once: giving it back over long gaps, and taking the cheapest offer that holds its peak.
 
-use crate::model::{KindId, Resource, Schedule, Slot, TaskId};
-
 use super::genome::Genome;
 use super::outlook::Outlook;
+use crate::model::{KindId, Resource, Schedule, Slot, TaskId};
 
 const RESOURCES: [Resource<'_>; 3] = [Resource::Cores, Resource::Memory, Resource::Gpus];
 

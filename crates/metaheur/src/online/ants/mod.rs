@@ -27,8 +27,8 @@ const MEETING: Parameter = Parameter::choice(
     "What ants on one VM do: share what they know, also follow a returning ant to its find, or nothing",
 );
 
-const SOURCE: &str = "The thesis “Research on virtual machine resource scheduling strategies in cloud computing” \
-                      (in Chinese), whose abstract names the method; the rules are ours";
+const SOURCE: &str = "The thesis “Research on virtual machine resource scheduling strategies in cloud computing” (in Chinese; \
+         our translation of the title), whose abstract names the method; the rules are ours";
 const COMPLEXITY: &str = "O(ants × life + m) a tick, and O(wanted² × m) a search";
 const EXAMPLE: &[&str] = &["builtin:mapreduce", "--platform", "builtin:federated"];
 

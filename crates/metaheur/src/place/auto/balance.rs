@@ -1,8 +1,9 @@
 //! Annealing for the least imbalance, by moves and swaps that are scored from running sums.
 
-use crate::auto::rounds::{Noise, Pace, Stream, cooled, pick};
+use crate::driver::rounds::{Pace, Stream};
 use crate::model::internal::{Packer, spread};
 use crate::model::{Aim, Rng, Score};
+use crate::operators::annealing::{Noise, cooled, pick};
 
 pub(super) struct Balance<'a> {
     pub(super) best: Packer<'a>,

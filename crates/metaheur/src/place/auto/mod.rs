@@ -9,7 +9,7 @@ use balance::Balance;
 use overload::Overload;
 use rebuild::Rebuild;
 
-use crate::auto::rounds::{Rounds, Stream};
+use crate::driver::rounds::{Rounds, Stream};
 use crate::model::internal::{Finder, Packer};
 use crate::model::{Aim, Card, Catalogued, Error, Fidelity, Packing, Placement, Placer, Pool, Rng, Run, Settings};
 use crate::seeds::Seeds;

@@ -4,7 +4,7 @@
 //! local optima. Where nodes hold few items, it takes turns with [`Eject`].
 
 use super::eject::Eject;
-use crate::auto::rounds::{Pace, Stream};
+use crate::driver::rounds::{Pace, Stream};
 use crate::model::internal::Packer;
 use crate::model::{Aim, Rng, Score};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::auto::rounds::{Pace, Stream};
+use crate::driver::rounds::{Pace, Stream};
 use crate::model::internal::Packer;
 use crate::model::{Aim, Pool, Rng, Score};
 

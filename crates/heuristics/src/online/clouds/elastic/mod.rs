@@ -49,7 +49,7 @@ impl Catalogued for Elastic {
          leases the offer that packs them most cheaply, a boot time ahead of need. A task takes a spot machine only if \
          a loss is unlikely to make it late. An idle lease is given back when its paid time ends.",
     )
-    .with_source(Fidelity::Ours, "This project")
+    .with_source(Fidelity::Ours, "Stratiform")
     .with_needs("offers, estimates; deadlines if there are any")
     .with_complexity("O(window × (m + running tasks)) an event while tasks wait")
     .with_parameters(&[WAIT, FILL, RISK, WINDOW])
@@ -215,11 +215,11 @@ fn cheapest(
         Some((added * share * odds.rework(desk, kind, opening.finish - opening.start) + opening.transfer, opening))
     });
     let (price, opening) = least(priced, |(price, opening)| (*price, opening.start, opening.finish))?;
-    let is_dearer = |(kind, length): (_, Seconds)| {
+    let is_cheaper = |(kind, length): (_, Seconds)| {
         let start = desk.now() + desk.boot(kind);
         desk.lease_price(kind, length) < price
             && start + length <= entry.due
             && odds.allow(desk, entry, kind, [start, start + length])
     };
-    (price == Money::ZERO || has_unused || !shortlist.offers(desk, entry.task).any(is_dearer)).then_some(opening)
+    (price == Money::ZERO || has_unused || !shortlist.offers(desk, entry.task).any(is_cheaper)).then_some(opening)
 }

@@ -38,7 +38,8 @@ impl Catalogued for Hiap {
          of units by their longest times. The unit that is due first runs privately if that is on time, and otherwise \
          where work and data cost least. A workflow that cannot be on time is rejected.",
     )
-    .with_source(Fidelity::Reconstructed, "Lin, Guo and Lin, Concurrency and Computation 28, 2016")
+    .with_source(Fidelity::Reconstructed, "Lin, Guo and Lin, Online optimization scheduling for scientific workflows with deadline constraint on \
+         hybrid clouds, 2016")
     .with_needs("workflows with deadlines, a private site, offers, estimates")
     .with_complexity("O(n log n + e) a workflow, and O(window × m) an event")
     .with_parameters(&[HOPELESS, WINDOW])
@@ -62,12 +63,12 @@ impl Decide for Hiap {
     fn decide(&mut self, desk: &mut Desk<'_, '_>) {
         while let Some(task) = desk.take() {
             if !self.shares.contains_key(&task) {
-                let Partition { mut shares, is_hopeless } = Partition::new(desk, task);
+                let Partition { shares, is_hopeless } = Partition::new(desk, task);
                 if is_hopeless && self.rejects {
                     shares.keys().for_each(|&task| desk.reject(task, "its workflow cannot meet its deadline"));
                     continue;
                 }
-                self.shares.extend(std::mem::take(&mut shares));
+                self.shares.extend(shares);
             }
             self.line.insert((ordered(self.shares[&task].due.0), task));
         }

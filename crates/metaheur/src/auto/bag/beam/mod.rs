@@ -8,11 +8,11 @@ mod choices;
 mod descent;
 mod prospects;
 
-use crate::model::{Bag, Rng, Score};
 use choices::Choices;
 use descent::Descent;
 
-use crate::auto::rounds::{Pace, Stream};
+use crate::driver::rounds::{Pace, Stream};
+use crate::model::{Bag, Rng, Score};
 
 const FIRST_WIDTH: f64 = 300.0;
 /// The most entries in the rooms of a beam, and in the tables of all machines.
@@ -155,7 +155,7 @@ mod tests {
     use crate::model::{Machine, Problem, Run, TimeMatrix, Workload};
 
     use super::*;
-    use crate::auto::rounds::Rounds;
+    use crate::driver::rounds::Rounds;
 
     fn problem(tasks: usize, machines: usize, seed: u64) -> Problem {
         let mut rng = Rng::new(seed);
