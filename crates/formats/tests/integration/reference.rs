@@ -1,4 +1,4 @@
-//! The manual names every format, key and limit.
+//! The manual names every format, key and limit, and the stored files use every key.
 #![allow(clippy::unwrap_used)]
 
 use std::collections::BTreeSet;
@@ -31,6 +31,36 @@ fn every_key_is_in_the_reference() {
         words(&serde_json::from_str(&name.parse::<Schema>().unwrap().to_json()).unwrap(), &mut found);
     }
     are_documented(found);
+}
+
+/// The keys that a schema has and none of these values uses, at any depth.
+fn unused(schema: &Value, values: &[&Value], at: &str) -> Vec<String> {
+    let (schema, values) = match schema.get("items") {
+        Some(each) => (each, values.iter().filter_map(|list| list.as_array()).flatten().collect()),
+        None => (schema, values.to_vec()),
+    };
+    let missing = |(key, inner): (&String, &Value)| {
+        let given: Vec<_> = values.iter().filter_map(|value| value.get(key)).collect();
+        if given.is_empty() { vec![format!("{at}{key}")] } else { unused(inner, &given, &format!("{at}{key}.")) }
+    };
+    schema["properties"].as_object().into_iter().flatten().flat_map(missing).collect()
+}
+
+#[test]
+fn every_key_is_in_a_stored_file() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../consumer/stored/1/inputs")).unwrap();
+    let parsed =
+        |file: std::io::Result<std::fs::DirEntry>| serde_json::from_slice(&std::fs::read(file.ok()?.path()).ok()?).ok();
+    let stored: Vec<Value> = files.filter_map(parsed).collect();
+    let mut schema: Value = serde_json::from_str(&Schema::Placement.to_json()).unwrap();
+    // Machines and offers share most keys, and one of the two will do for those.
+    let fixed = schema["properties"]["machines"]["items"]["properties"].clone();
+    let offers = schema["properties"]["offers"]["items"]["properties"].as_object_mut().unwrap();
+    offers.retain(|key, _| fixed.get(key).is_none());
+    let mut missing = unused(&schema, &stored.iter().collect::<Vec<_>>(), "");
+    let offers = || stored.iter().filter_map(|file| file["offers"].as_array()).flatten();
+    missing.retain(|path| path.strip_prefix("machines.").is_none_or(|key| offers().all(|offer| offer[key].is_null())));
+    assert_eq!(missing, [""; 0]);
 }
 
 #[test]
