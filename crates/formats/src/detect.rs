@@ -21,7 +21,7 @@ pub(crate) fn format(text: &Text, has_shape: bool) -> Format {
             return Format::Toml;
         } else if first.starts_with('/') && text.lines().take(20).any(|line| line.starts_with('{')) {
             return Format::Json;
-        } else if let Some(log) = crate::trace::format(text) {
+        } else if let Some(log) = crate::run_log::format(text) {
             return log;
         }
     }

@@ -11,10 +11,10 @@ use crate::native::{self, keys};
 use crate::prices::{self, PriceOptions};
 use crate::record::parse_json;
 use crate::results::StoredSchedule;
+use crate::run_log::{nextflow, sacct, swf};
 use crate::source::Source;
 use crate::table::Table;
 use crate::text::Text;
-use crate::trace::{nextflow, sacct, swf};
 use crate::workflow::{dax, dot, stg, wfformat};
 use crate::{detect, loads, results, stray};
 
@@ -111,8 +111,10 @@ impl Reader {
     pub fn schedule(&self, source: Source<'_>, problem: &Problem) -> Result<StoredSchedule, Error> {
         let text = source.load(&self.limits)?;
         let mut log = Log::new(&text, self.limits);
-        let read = results::read(problem, &mut log);
-        log.finish(read, self.is_strict).map(|(stored, warnings)| stored.with_warnings(warnings))
+        let read = results::read_schedule(problem, &mut log);
+        let (mut stored, warnings) = log.finish(read, self.is_strict)?;
+        stored.warnings = warnings;
+        Ok(stored)
     }
 
     fn input(&self, source: Source<'_>, wanted: Wanted) -> Result<Input, Error> {

@@ -2,18 +2,16 @@
 
 use crate::error::quoted;
 use crate::log::Flaw;
-use crate::record::{Node, Pair};
+use crate::record::Pair;
 
 /// What is written as `format`, and the only one that is read.
 pub(crate) const VERSION: u32 = 1;
 
 /// Fails if the top level of a file states another version. Call it first: no other key of such a file can be trusted.
 pub(crate) fn ensure_known(top: &[Pair<'_>]) -> Result<(), Flaw> {
-    let stated = top.iter().filter(|pair| pair.name == "format" && !pair.node.is_null());
-    stated.map(|pair| &pair.node).try_for_each(ensure_is_ours)
-}
-
-fn ensure_is_ours(node: &Node<'_>) -> Result<(), Flaw> {
+    let Some(Pair { node, .. }) = top.iter().find(|pair| pair.name == "format" && !pair.node.is_null()) else {
+        return Ok(());
+    };
     let text = node.text().unwrap_or_default();
     let cause = match text.parse::<f64>() {
         Ok(version) if version == f64::from(VERSION) => return Ok(()),

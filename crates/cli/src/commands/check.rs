@@ -37,7 +37,12 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Failure> {
     goal.validate(problem)?;
     let (answer, check_time) = timed(|| {
         let violations = stored.check(problem);
-        let excuse = violations.first().and_then(|_| stored.excuse(problem));
+        let excuse = violations.first().and_then(|_| match stored.margin() {
+            Some(margin) if args.goals.margin != Some(margin) => {
+                Some(format!("It was planned with padded run times. To check it as such, give --margin {margin}."))
+            }
+            _ => stored.excuse(problem).map(str::to_owned),
+        });
         let plans = excuse.into_iter().fold(Plans::from(stored.schedule().clone()), Plans::with_note);
         Answer::of_stored(problem, &goal, plans, violations)
     });

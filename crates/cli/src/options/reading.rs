@@ -103,7 +103,9 @@ impl Reading {
         let has_list = inputs.iter().any(|input| input.format() == Some(Format::Prices));
         if !has_list && self.prices.options() != PriceOptions::new() {
             let options = "--region, --boot, --quota and the other options for price lists";
-            warn(&[warning(format!("ignored {options}, since no input is one; a platform states its own terms"))]);
+            warn(&[warning(format!(
+                "ignored {options}, since no input is one; other platforms take keys or columns such as `boot`"
+            ))]);
         }
     }
 

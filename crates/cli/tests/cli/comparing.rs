@@ -58,7 +58,10 @@ fn a_run_gives_what_its_command_gives() {
         let flags: String = options().map(|(key, value)| format!(" --{} {value}", key.replace('_', "-"))).collect();
         let alone = desk.json(&format!("{line} -a {algorithm}{flags}"), 0);
         let studied = desk.json("compare study.toml --out out", 0);
-        assert_eq!(studied["instances"][0]["results"][0]["median"], alone["metrics"][metric], "{line}");
+        let figures = [&studied["instances"][0]["results"][0]["median"], &alone["metrics"][metric]];
+        // A study keeps twelve digits.
+        let [studied, alone] = figures.map(|figure| figure.as_f64().unwrap());
+        assert!((studied - alone).abs() <= 1e-11 * alone, "{line}: {studied} and {alone}");
     }
 }
 

@@ -25,6 +25,14 @@ fn a_converted_built_in_plans_as_the_built_in_does() {
 }
 
 #[test]
+fn options_for_price_lists_warn_if_there_is_none() {
+    let desk = Desk::new();
+    desk.write("list.csv", "InstanceType,vCPUs,MemoryGiB,Price,Region\nbig,2,4,1,north\n");
+    let warnings = |platform: &str| desk.run(&format!("plan tasks.csv -p {platform} -a heft --boot 2min")).err;
+    assert!(warnings("box.toml").contains("options for price lists") && warnings("list.csv").is_empty());
+}
+
+#[test]
 fn a_dash_is_standard_input() {
     let desk = Desk::new();
     let tasks = File::open(desk.0.path().join("tasks.csv")).unwrap();

@@ -5,11 +5,14 @@ mod checking;
 mod comparing;
 mod consolidating;
 mod files;
+#[cfg(unix)]
+mod interrupting;
 mod listing;
 mod manual;
 mod outputs;
 mod placing;
 mod planning;
+mod promised;
 mod refusals;
 mod reporting;
 mod round_trip;

@@ -22,18 +22,10 @@ fn follow(page: &Path) -> usize {
 }
 
 #[test]
-fn the_commands_of_the_guides_run() {
+fn the_commands_of_every_page_run() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    for page in [
-        "README.md",
-        "docs/planning.md",
-        "docs/fleets.md",
-        "docs/simulation.md",
-        "docs/studies.md",
-        "docs/clouds.md",
-        "docs/consolidation.md",
-        "docs/placement.md",
-    ] {
-        assert!(follow(&root.join(page)) > 0, "{page} has no commands");
-    }
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|end| end == "md")).chain([root.join("README.md")]);
+    let counts: Vec<_> = pages.map(|page| follow(&page)).collect();
+    assert!(counts.iter().filter(|&&count| count > 0).count() >= 10, "{counts:?}");
 }

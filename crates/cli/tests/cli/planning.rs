@@ -64,22 +64,3 @@ fn a_warm_start_is_a_name_or_a_file_and_a_margin_pads() {
     }
     assert_eq!(desk.json("plan tasks.csv -p box.toml --margin 20%", 0)["metrics"]["makespan_s"], 90.0);
 }
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_keeps_the_best_answer_so_far() {
-    use std::process::{Command, Stdio};
-    use std::time::Duration;
-
-    let desk = Desk::new();
-    // A signal that comes before the search has begun just ends the process, so wait longer each time.
-    let is_kept = [500, 2000, 8000].into_iter().any(|millis| {
-        let mut command = desk.command("plan builtin:layered -p builtin:single --time-limit 1h --out kept.json");
-        let mut child = command.stdout(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(Duration::from_millis(millis));
-        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-        child.wait().unwrap().code() == Some(130)
-    });
-    assert!(is_kept);
-    desk.json("check builtin:layered -p builtin:single --schedule kept.json", 0);
-}

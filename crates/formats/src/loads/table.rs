@@ -41,7 +41,7 @@ pub(super) fn is_long(text: &Text) -> bool {
     let own = ["vm", "vmid", "vmname", "instance", "instanceid", "timestamp", "datetime"];
     let first = text.lines().next().unwrap_or_default();
     !first.starts_with(['{', '[', '<'])
-        && crate::trace::format(text).is_none()
+        && crate::run_log::format(text).is_none()
         && find(text).is_some_and(|table| own.iter().any(|name| table.has_header(name)) || !table.has("cpu"))
 }
 

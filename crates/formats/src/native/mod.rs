@@ -79,6 +79,10 @@ pub(crate) fn read_tasks(mut table: Table<'_>, log: &mut Log<'_>) -> Result<Cont
 pub(crate) fn read_machines(mut table: Table<'_>, log: &mut Log<'_>) -> Result<Contents, Flaw> {
     table.require(&["name"])?;
     let are_offers = lists_offers(&table);
+    if !are_offers && table.has("price_per_hour") && !table.has("count") && !table.has("leased") {
+        let cure = "To rent any number of each type, head the names `instance_type`.";
+        log.notes.push(format!("{} is read as one fixed machine a row. {cure}", log.text.name));
+    }
     let mut contents = Contents::default();
     let mut draft = PlatformDraft::new(&mut contents.offsets);
     table.read(log, |row, log| draft.add_kind(row, keys::MACHINE_ROW, are_offers, log))?;

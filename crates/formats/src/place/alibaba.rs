@@ -29,13 +29,13 @@ pub(super) fn read(log: &mut Log<'_>) -> Result<Option<Inventory>, Flaw> {
     let find = |keys, mark| Table::find(text, keys).filter(|table| table.has("cpu_milli") && table.has(mark));
     if let Some(mut table) = find(NODE, "sn") {
         table.read(log, |row, log| {
-            inventory.offsets[1].push(row.at());
+            inventory.pool_offsets.push(row.at());
             row.build(NODE, log, node).map(|pool| inventory.pools.extend(pool))
         })?;
     } else if let Some(mut table) = find(POD, "num_gpu") {
         table.read(log, |row, log| {
             log.allow(Limit::Tasks, inventory.items.len() + 1, row.at())?;
-            inventory.offsets[0].push(row.at());
+            inventory.item_offsets.push(row.at());
             row.build(POD, log, pod).map(|item| inventory.items.extend(item))
         })?;
     } else {

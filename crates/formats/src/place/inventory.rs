@@ -36,7 +36,8 @@ pub struct Inventory {
     pub(super) items: Vec<Item>,
     pub(super) pools: Vec<Pool>,
     /// Where in the file being read each item and pool begins, if that is known.
-    pub(super) offsets: [Vec<usize>; 2],
+    pub(super) item_offsets: Vec<usize>,
+    pub(super) pool_offsets: Vec<usize>,
     pub(super) ties: Vec<Tie>,
     /// What one item sends to another, by their ids.
     pub(super) flows: Vec<(String, String, Bandwidth)>,
@@ -176,14 +177,14 @@ impl Inventory {
     /// Validates what one file holds, while its text is at hand to show where a fault is.
     pub(super) fn located(self, text: &Text, warnings: Vec<Diagnostic>) -> Result<Self, Error> {
         let Err(error) = Packing::new(self.items.clone(), self.pools.clone()) else {
-            return Ok(Self { warnings, offsets: Default::default(), ..self });
+            return Ok(Self { warnings, item_offsets: Vec::new(), pool_offsets: Vec::new(), ..self });
         };
         let pool =
             |is_fixed, index| (0..self.pools.len()).filter(|&at| self.pools[at].is_fixed() == is_fixed).nth(index);
         let offset = |subject| match subject {
-            Subject::Task(index) => self.offsets[0].get(index),
-            Subject::Machine(index) => self.offsets[1].get(pool(true, index)?),
-            Subject::Offer(index) => self.offsets[1].get(pool(false, index)?),
+            Subject::Task(index) => self.item_offsets.get(index),
+            Subject::Machine(index) => self.pool_offsets.get(pool(true, index)?),
+            Subject::Offer(index) => self.pool_offsets.get(pool(false, index)?),
             _ => None,
         };
         let faults = error.faults().iter();

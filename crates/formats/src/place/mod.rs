@@ -4,7 +4,6 @@ mod alibaba;
 mod inventory;
 mod kubernetes;
 mod native;
-mod stored;
 mod vectors;
 
 pub use inventory::Inventory;
@@ -46,7 +45,7 @@ impl Reader {
     pub fn placement(&self, source: Source<'_>, packing: &Packing) -> Result<Parsed<Placement>, Error> {
         let text = source.load(&self.limits)?;
         let mut log = Log::new(&text, self.limits);
-        let read = stored::read(packing, &mut log);
+        let read = crate::results::read_placement(packing, &mut log);
         log.finish(read, self.is_strict).map(|(value, warnings)| Parsed { value, warnings })
     }
 

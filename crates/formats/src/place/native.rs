@@ -176,7 +176,7 @@ fn add_item(
         let id = if has_id { fields.require("item", "id")?.text()? } else { format!("t{index}").into() };
         outputs.note(&id, fields).and_then(|()| item(&id, fields))
     })?;
-    inventory.offsets[0].extend(built.is_some().then_some(at));
+    inventory.item_offsets.extend(built.is_some().then_some(at));
     inventory.items.extend(built);
     Ok(())
 }
@@ -235,7 +235,7 @@ fn add_pool(
             _ => {}
         }
     }
-    inventory.offsets[1].push(fields.at);
+    inventory.pool_offsets.push(fields.at);
     inventory.pools.push(labelled(pool));
     Ok(())
 }

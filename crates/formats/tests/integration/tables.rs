@@ -78,6 +78,8 @@ fn machines_and_offers() {
         (2, 940, 2.0)
     );
     assert_eq!(machine.power().unwrap().at(0.5).0, 145.0);
+    assert!(fixed.notes().is_empty());
+    says(&read("Instance,vCPU,Price per hour\nbig,8,$0.40\n").notes()[0], "head the names `instance_type`");
     for offers in ["name,boot\nbig,30\n", "instance_type,price_usd_hour\nbig,1\n", "name,leased\nbig,yes\n"] {
         assert_eq!(read(offers).platform().unwrap().offers().len(), 1, "{offers}");
     }

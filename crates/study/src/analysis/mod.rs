@@ -172,7 +172,7 @@ fn remarks(study: &Study<'_>, rows: &[Option<Row>], compared: usize) -> Vec<Stri
     for ((entrant, status), (count, reason)) in faults {
         let (name, reason) = (&study.entrants[entrant].name, reason.as_deref().unwrap_or_default());
         let (runs, hint) =
-            (counted(count, "run"), if **status == *FAILED { ", which `--retry` does again" } else { "" });
+            (counted(count, "run"), if **status == *FAILED { ", which `--retry-failed` does again" } else { "" });
         remarks.push(format!("`{name}` has {runs} with the status {status}{hint}; the first: {reason}"));
     }
     let versions: BTreeSet<_> = rows.iter().flatten().map(|row| &*row.version).collect();

@@ -155,8 +155,8 @@ impl Cluster {
             _ => self.pass_over(kind, spec),
         };
         self.inventory.has_pods = !self.inventory.items.is_empty();
-        self.inventory.offsets[0].resize(self.inventory.items.len(), at);
-        self.inventory.offsets[1].resize(self.inventory.pools.len(), at);
+        self.inventory.item_offsets.resize(self.inventory.items.len(), at);
+        self.inventory.pool_offsets.resize(self.inventory.pools.len(), at);
         log.allow(Limit::Tasks, self.inventory.items.len(), at)?;
         log.keep(added.map_err(|message| Flaw::new(at, format!("{kind} {}: {message}", quoted(&name))))).map(drop)
     }

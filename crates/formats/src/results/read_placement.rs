@@ -1,13 +1,14 @@
-//! A placement that someone stored, in a result document or a table.
+//! Reading a placement from a result document or a table.
 
 use std::collections::HashMap;
 
+use super::top_level;
 use crate::error::{listed, quoted, suggestion};
 use crate::log::{Flaw, Log};
 use crate::model::{Cores, Item, KindId, MachineId, Packing, Placement, Spot, TaskId};
 use crate::quantity::Dimension::Processors;
 use crate::record::Kind::{Amount, Count, Text};
-use crate::record::{Field, Fields, Key, Node, Plurality, parse_json};
+use crate::record::{Field, Fields, Key, Node, Plurality};
 use crate::table::Table;
 
 const KEYS: &[&[Key]] = &[&[
@@ -27,11 +28,9 @@ struct Draft<'p> {
     placement: Placement,
 }
 
-pub(super) fn read(packing: &Packing, log: &mut Log<'_>) -> Result<Placement, Flaw> {
+pub(crate) fn read(packing: &Packing, log: &mut Log<'_>) -> Result<Placement, Flaw> {
     let (text, mut draft) = (log.text, Draft::new(packing));
-    if !text.is_sheet && text.body.trim_start().starts_with(['{', '[']) {
-        let top = parse_json(&text.body)?;
-        crate::version::ensure_known(&top)?;
+    if let Some(top) = top_level(text)? {
         let items = top.iter().find(|pair| pair.name == "items").ok_or_else(|| {
             Flaw::new(None, "the document has no `items`, so it holds no placement; was it written with --summary?")
         })?;
@@ -47,7 +46,7 @@ pub(super) fn read(packing: &Packing, log: &mut Log<'_>) -> Result<Placement, Fl
         packing.items().iter().zip(&draft.is_listed).filter(|(item, known)| !**known && !item.is_everywhere());
     let missing: Vec<_> = missing.map(|(item, _)| item.id()).collect();
     if !missing.is_empty() && log.error_count() == 0 {
-        log.warn(None, format!("items that are not listed count as unplaced: {}", listed(missing.into_iter())));
+        log.warn(None, format!("items that are not listed count as unplaced: {}", listed(missing)));
     }
     Ok(draft.placement.with_copies(packing))
 }
