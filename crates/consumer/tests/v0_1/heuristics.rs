@@ -49,7 +49,7 @@ pub(crate) fn plans(planner: &dyn Planner) -> Seconds {
 }
 
 /// Sees that a policy finishes six tasks, in a service that hears from its workers once a second.
-pub(crate) fn serves(policy: &mut dyn Policy) {
+fn serves(policy: &mut dyn Policy) {
     let mut cluster = Cluster::new(&Platform::new().with_machine(machines())).unwrap();
     let job = |at| Task::new(format!("job{at}")).with_runtime(Seconds(1.0));
     let tasks: Vec<TaskId> = (0..6).map(|at| cluster.submit(&job(at), &[]).unwrap()).collect();
@@ -74,96 +74,96 @@ pub(crate) fn places(placer: &dyn Placer) {
     assert!(placement.spots().iter().all(|spot| spot.node().is_some()));
 }
 
-fn planner<T: Usual + Planner>(name: &str) {
-    assert_eq!(plans(&T::default()), plans(&*named::<T, dyn Planner>(planners(), name)));
+pub(crate) fn planner<T: Usual + Planner>(table: Vec<Algorithm<dyn Planner>>, name: &str) {
+    assert_eq!(plans(&T::default()), plans(&*named::<T, dyn Planner>(table, name)));
 }
 
-fn policy<T: Usual + Policy>(name: &str) {
+pub(crate) fn policy<T: Usual + Policy>(table: Vec<Algorithm<dyn Policy>>, name: &str) {
     serves(&mut T::default());
-    serves(&mut *named::<T, dyn Policy>(policies(), name));
+    serves(&mut *named::<T, dyn Policy>(table, name));
 }
 
-fn placer<T: Usual + Placer>(name: &str) {
+pub(crate) fn placer<T: Usual + Placer>(table: Vec<Algorithm<dyn Placer>>, name: &str) {
     places(&T::default());
-    places(&*named::<T, dyn Placer>(placers(), name));
+    places(&*named::<T, dyn Placer>(table, name));
 }
 
 #[test]
 fn every_planner_plans_a_workflow() {
-    planner::<Olb>("olb");
-    planner::<Met>("met");
-    planner::<Mct>("mct");
-    planner::<RoundRobin>("round-robin");
-    planner::<Wrr>("wrr");
-    planner::<Random>("random");
-    planner::<MinMin>("min-min");
-    planner::<MaxMin>("max-min");
-    planner::<Sufferage>("sufferage");
-    planner::<Heft>("heft");
-    planner::<HeftDubey>("heft-dubey");
-    planner::<Cpop>("cpop");
-    planner::<Peft>("peft");
-    planner::<Ptct>("ptct");
-    planner::<QosWeight>("qos-weight");
-    planner::<Fdmr>("fdmr");
-    planner::<FedScd>("fedscd");
-    planner::<Hcoc>("hcoc");
-    planner::<HcocDeflated>("hcoc-deflated");
-    planner::<TransferAware>("transfer-aware");
-    planner::<Moheft>("moheft");
-    planner::<Cmoheft>("cmoheft");
-    planner::<Ctps>("ctps");
-    planner::<Cmmtps>("cmmtps");
-    planner::<Cmaxmtps>("cmaxmtps");
-    planner::<Rps>("rps");
+    planner::<Olb>(planners(), "olb");
+    planner::<Met>(planners(), "met");
+    planner::<Mct>(planners(), "mct");
+    planner::<RoundRobin>(planners(), "round-robin");
+    planner::<Wrr>(planners(), "wrr");
+    planner::<Random>(planners(), "random");
+    planner::<MinMin>(planners(), "min-min");
+    planner::<MaxMin>(planners(), "max-min");
+    planner::<Sufferage>(planners(), "sufferage");
+    planner::<Heft>(planners(), "heft");
+    planner::<HeftDubey>(planners(), "heft-dubey");
+    planner::<Cpop>(planners(), "cpop");
+    planner::<Peft>(planners(), "peft");
+    planner::<Ptct>(planners(), "ptct");
+    planner::<QosWeight>(planners(), "qos-weight");
+    planner::<Fdmr>(planners(), "fdmr");
+    planner::<FedScd>(planners(), "fedscd");
+    planner::<Hcoc>(planners(), "hcoc");
+    planner::<HcocDeflated>(planners(), "hcoc-deflated");
+    planner::<TransferAware>(planners(), "transfer-aware");
+    planner::<Moheft>(planners(), "moheft");
+    planner::<Cmoheft>(planners(), "cmoheft");
+    planner::<Ctps>(planners(), "ctps");
+    planner::<Cmmtps>(planners(), "cmmtps");
+    planner::<Cmaxmtps>(planners(), "cmaxmtps");
+    planner::<Rps>(planners(), "rps");
 }
 
 #[test]
 fn every_policy_serves_a_queue() {
-    policy::<online::Auto>("auto");
-    policy::<online::Fcfs>("fcfs");
-    policy::<online::Easy>("easy");
-    policy::<online::Sjf>("sjf");
-    policy::<online::BestFit>("best-fit");
-    policy::<online::MultiCapacity>("multi-capacity");
-    policy::<online::RoundRobin>("round-robin");
-    policy::<online::Wrr>("wrr");
-    policy::<online::Olb>("olb");
-    policy::<online::Met>("met");
-    policy::<online::Mct>("mct");
-    policy::<online::MinMin>("min-min");
-    policy::<online::Iwrr>("iwrr");
-    policy::<online::HoneyBeeLb>("honey-bee-lb");
-    policy::<online::Bra>("bra");
-    policy::<online::Fair>("fair");
-    policy::<online::Capacity>("capacity");
-    policy::<online::Qrea>("qrea");
-    policy::<online::Crsmq>("crsmq");
-    policy::<online::StrictTime>("strict-time");
-    policy::<online::FairShare>("fair-share");
-    policy::<online::FedCentral>("fed-central");
-    policy::<online::FedP2p>("fed-p2p");
-    policy::<online::GwPilot>("gwpilot");
-    policy::<online::CloudBurst>("cloud-burst");
-    policy::<online::Hiap>("hiap");
-    policy::<online::Dss>("dss");
-    policy::<online::Rpts>("rpts");
-    policy::<online::Elastic>("elastic");
+    policy::<online::Auto>(policies(), "auto");
+    policy::<online::Fcfs>(policies(), "fcfs");
+    policy::<online::Easy>(policies(), "easy");
+    policy::<online::Sjf>(policies(), "sjf");
+    policy::<online::BestFit>(policies(), "best-fit");
+    policy::<online::MultiCapacity>(policies(), "multi-capacity");
+    policy::<online::RoundRobin>(policies(), "round-robin");
+    policy::<online::Wrr>(policies(), "wrr");
+    policy::<online::Olb>(policies(), "olb");
+    policy::<online::Met>(policies(), "met");
+    policy::<online::Mct>(policies(), "mct");
+    policy::<online::MinMin>(policies(), "min-min");
+    policy::<online::Iwrr>(policies(), "iwrr");
+    policy::<online::HoneyBeeLb>(policies(), "honey-bee-lb");
+    policy::<online::Bra>(policies(), "bra");
+    policy::<online::Fair>(policies(), "fair");
+    policy::<online::Capacity>(policies(), "capacity");
+    policy::<online::Qrea>(policies(), "qrea");
+    policy::<online::Crsmq>(policies(), "crsmq");
+    policy::<online::StrictTime>(policies(), "strict-time");
+    policy::<online::FairShare>(policies(), "fair-share");
+    policy::<online::FedCentral>(policies(), "fed-central");
+    policy::<online::FedP2p>(policies(), "fed-p2p");
+    policy::<online::GwPilot>(policies(), "gwpilot");
+    policy::<online::CloudBurst>(policies(), "cloud-burst");
+    policy::<online::Hiap>(policies(), "hiap");
+    policy::<online::Dss>(policies(), "dss");
+    policy::<online::Rpts>(policies(), "rpts");
+    policy::<online::Elastic>(policies(), "elastic");
 }
 
 #[test]
 fn every_placer_places_pods() {
-    placer::<place::FirstFit>("first-fit");
-    placer::<place::FirstFitDecreasing>("first-fit-decreasing");
-    placer::<place::BestFit>("best-fit");
-    placer::<place::DotProduct>("dot-product");
-    placer::<place::BinPacking>("bin-packing");
-    placer::<place::Fgd>("fgd");
-    placer::<place::RoundRobin>("round-robin");
-    placer::<place::MaxMemory>("max-memory");
-    placer::<place::LeastAllocated>("least-allocated");
-    placer::<place::MostAllocated>("most-allocated");
-    placer::<place::BalancedAllocation>("balanced-allocation");
+    placer::<place::FirstFit>(placers(), "first-fit");
+    placer::<place::FirstFitDecreasing>(placers(), "first-fit-decreasing");
+    placer::<place::BestFit>(placers(), "best-fit");
+    placer::<place::DotProduct>(placers(), "dot-product");
+    placer::<place::BinPacking>(placers(), "bin-packing");
+    placer::<place::Fgd>(placers(), "fgd");
+    placer::<place::RoundRobin>(placers(), "round-robin");
+    placer::<place::MaxMemory>(placers(), "max-memory");
+    placer::<place::LeastAllocated>(placers(), "least-allocated");
+    placer::<place::MostAllocated>(placers(), "most-allocated");
+    placer::<place::BalancedAllocation>(placers(), "balanced-allocation");
 }
 
 #[test]

@@ -1,4 +1,17 @@
 //! Rules that put each item on a node once and for all.
+//!
+//! ```
+//! use stratiform_heuristics::{model::*, place::FirstFitDecreasing};
+//!
+//! let pod = |(id, cores)| Item::new(id, Demand::default().with_cores(Cores::new(cores)));
+//! let pods = [("a", 1), ("b", 1), ("c", 3), ("d", 3)].map(pod);
+//! let nodes = Machine::new("node").with_cores(Cores::new(4)).with_count(2);
+//! let packing = Packing::new(pods.into(), vec![nodes.into()])?;
+//!
+//! let placement = FirstFitDecreasing::default().place(&packing, &Aim::Nodes, &mut Run::default())?;
+//! assert!(placement.spots().iter().all(|spot| spot.node().is_some()));
+//! # Ok::<(), Error>(())
+//! ```
 
 mod balanced_allocation;
 mod best_fit;

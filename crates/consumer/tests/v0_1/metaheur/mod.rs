@@ -6,8 +6,7 @@ mod own_space;
 use stratiform_heuristics::Heft;
 use stratiform_heuristics::place::FirstFit;
 use stratiform_metaheur::model::{
-    Consolidator, DataCentre, Hosting, Hosts, Machine, Placer, Planner, Platform, Policy, PowerCurve, Regime, Seconds,
-    Watts,
+    Consolidator, DataCentre, Hosting, Hosts, Machine, Placer, Planner, Platform, PowerCurve, Regime, Seconds, Watts,
 };
 use stratiform_metaheur::{
     Abc, Aco, Auto, Bfo, BinaryPso, CoralReef, Cuckoo, De, Driven, Ga, GraspCcFed, Gsa, Harmony, HillClimbing, Icro,
@@ -15,25 +14,11 @@ use stratiform_metaheur::{
     SecureGa, Tabu, Tga, WildHorse, consolidate, consolidators, online, place, placers, planners, policies,
 };
 
-use crate::heuristics::{Usual, named, places, plans, serves};
-
-fn planner<T: Usual + Planner>(name: &str) {
-    assert_eq!(plans(&T::default()), plans(&*named::<T, dyn Planner>(planners(), name)));
-}
+use crate::heuristics::{Usual, named, placer, places, planner, plans, policy};
 
 fn search<T: Usual + Planner + Search>(name: &str) {
-    planner::<T>(name);
+    planner::<T>(planners(), name);
     own_space::solves(&T::default());
-}
-
-fn policy<T: Usual + Policy>(name: &str) {
-    serves(&mut T::default());
-    serves(&mut *named::<T, dyn Policy>(policies(), name));
-}
-
-fn placer<T: Usual + Placer>(name: &str) {
-    places(&T::default());
-    places(&*named::<T, dyn Placer>(placers(), name));
 }
 
 #[test]
@@ -66,44 +51,44 @@ fn every_planner_plans_a_workflow_and_every_search_solves_a_space() {
     search::<Sapso>("sapso");
     search::<MosPso>("mos-pso");
     search::<SecureGa>("secure-ga");
-    planner::<GraspCcFed>("grasp-cc-fed");
-    planner::<MrExact>("mr-exact");
+    planner::<GraspCcFed>(planners(), "grasp-cc-fed");
+    planner::<MrExact>(planners(), "mr-exact");
 }
 
 #[test]
 fn every_policy_serves_a_queue() {
-    policy::<online::TwoChoiceBfo>("two-choice-bfo");
-    policy::<online::Ttsa>("ttsa");
-    policy::<online::Pma>("pma");
-    policy::<online::AntSystemSearch>("ant-system-search");
-    policy::<online::AntMeet>("ant-meet");
+    policy::<online::TwoChoiceBfo>(policies(), "two-choice-bfo");
+    policy::<online::Ttsa>(policies(), "ttsa");
+    policy::<online::Pma>(policies(), "pma");
+    policy::<online::AntSystemSearch>(policies(), "ant-system-search");
+    policy::<online::AntMeet>(policies(), "ant-meet");
 }
 
 #[test]
 fn every_placer_places_pods() {
-    placer::<place::Iac>("iac");
-    placer::<place::Aco>("aco");
-    placer::<place::SaVne>("sa-vne");
-    placer::<Driven<HillClimbing>>("hill-climbing");
-    placer::<Driven<RandomSearch>>("random-search");
-    placer::<Driven<Tabu>>("tabu");
-    placer::<Driven<Gsa>>("gsa");
-    placer::<Driven<Harmony>>("harmony");
-    placer::<Driven<Sa>>("sa");
-    placer::<Driven<De>>("de");
-    placer::<Driven<Ga>>("ga");
-    placer::<Driven<Abc>>("abc");
-    placer::<Driven<Bfo>>("bfo");
-    placer::<Driven<BinaryPso>>("binary-pso");
-    placer::<Driven<Cuckoo>>("cuckoo");
-    placer::<Driven<Pso>>("pso");
-    placer::<Driven<CoralReef>>("coral-reef");
-    placer::<Driven<Icro>>("icro");
-    placer::<Driven<Mfo>>("mfo");
-    placer::<Driven<Tga>>("tga");
-    placer::<Driven<WildHorse>>("wild-horse");
-    placer::<Driven<Iwholf>>("iwholf");
-    placer::<Driven<Sapso>>("sapso");
+    placer::<place::Iac>(placers(), "iac");
+    placer::<place::Aco>(placers(), "aco");
+    placer::<place::SaVne>(placers(), "sa-vne");
+    placer::<Driven<HillClimbing>>(placers(), "hill-climbing");
+    placer::<Driven<RandomSearch>>(placers(), "random-search");
+    placer::<Driven<Tabu>>(placers(), "tabu");
+    placer::<Driven<Gsa>>(placers(), "gsa");
+    placer::<Driven<Harmony>>(placers(), "harmony");
+    placer::<Driven<Sa>>(placers(), "sa");
+    placer::<Driven<De>>(placers(), "de");
+    placer::<Driven<Ga>>(placers(), "ga");
+    placer::<Driven<Abc>>(placers(), "abc");
+    placer::<Driven<Bfo>>(placers(), "bfo");
+    placer::<Driven<BinaryPso>>(placers(), "binary-pso");
+    placer::<Driven<Cuckoo>>(placers(), "cuckoo");
+    placer::<Driven<Pso>>(placers(), "pso");
+    placer::<Driven<CoralReef>>(placers(), "coral-reef");
+    placer::<Driven<Icro>>(placers(), "icro");
+    placer::<Driven<Mfo>>(placers(), "mfo");
+    placer::<Driven<Tga>>(placers(), "tga");
+    placer::<Driven<WildHorse>>(placers(), "wild-horse");
+    placer::<Driven<Iwholf>>(placers(), "iwholf");
+    placer::<Driven<Sapso>>(placers(), "sapso");
 }
 
 #[test]
