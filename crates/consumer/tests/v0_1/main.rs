@@ -9,6 +9,7 @@ mod heuristics;
 mod metaheur;
 mod model;
 mod report;
+mod signatures;
 mod sim;
 mod stored;
 mod study;

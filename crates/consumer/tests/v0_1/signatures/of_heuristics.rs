@@ -1,0 +1,78 @@
+//! Every public item of `stratiform-heuristics`.
+
+use std::fmt::Debug;
+
+use super::*;
+
+has!(heuristics::online::Auto: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::CloudBurst: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Dss: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Elastic: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::FedCentral: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::FedP2p: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::GwPilot: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Hiap: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Rpts: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Mct: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Met: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::MinMin: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Olb: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::RoundRobin: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Wrr: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Crsmq: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::FairShare: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::StrictTime: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::BestFit: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Easy: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Fcfs: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::MultiCapacity: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Sjf: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::HoneyBeeLb: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Iwrr: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Bra: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Capacity: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Fair: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::online::Qrea: Send + Sync + Clone + Debug + Catalogued + Default + Policy);
+has!(heuristics::place::BalancedAllocation: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::place::BestFit: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::place::BinPacking: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::place::DotProduct: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::place::Fgd: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::place::FirstFit: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::place::FirstFitDecreasing: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::place::LeastAllocated: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::place::MaxMemory: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::place::MostAllocated: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::place::RoundRobin: Send + Sync + Clone + Debug + Default + Catalogued + Placer);
+has!(heuristics::MaxMin: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::MinMin: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Sufferage: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Fdmr: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::FedScd: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::QosWeight: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Hcoc: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::HcocDeflated: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Mct: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Met: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Olb: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Random: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::RoundRobin: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Wrr: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Cpop: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Heft: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::HeftDubey: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Peft: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Ptct: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Cmaxmtps: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Cmmtps: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Cmoheft: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Ctps: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::Moheft: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+has!(heuristics::TransferAware: Send + Sync + Clone + Debug + Default + Catalogued + Planner);
+const _: () = {
+    has!(heuristics::Rps: Send + Sync + Clone + Default + Catalogued + Planner + Debug);
+    fn with_inner(it: heuristics::Rps, inner: Box<dyn Planner>) -> heuristics::Rps { heuristics::Rps::with_inner(it, inner) }
+};
+const _: () = { fn placers() -> Vec<Algorithm<dyn Placer>> { heuristics::placers() } };
+const _: () = { fn planners() -> Vec<Algorithm<dyn Planner>> { heuristics::planners() } };
+const _: () = { fn policies() -> Vec<Algorithm<dyn Policy>> { heuristics::policies() } };
