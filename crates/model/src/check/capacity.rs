@@ -22,33 +22,39 @@ struct Held<'a> {
     machine: &'a Machine,
     shares_time: bool,
     tasks: usize,
-    amounts: BTreeMap<Resource<'a>, u128>,
+    /// The standard resources, and the named ones.
+    standard: [u128; 3],
+    named: BTreeMap<&'a str, u128>,
     devices: Vec<u64>,
 }
 
 impl<'a> Held<'a> {
-    fn resources(demand: &'a Demand) -> impl Iterator<Item = (Resource<'a>, u128)> {
-        let named = demand.named().map(|(name, _)| Resource::Named(name));
-        let all = Resource::STANDARD.into_iter().chain(named);
-        all.map(|resource| (resource, u128::from(demand.amount(resource)))).filter(|(_, amount)| *amount > 0)
+    /// Calls `visit` with each resource, what a demand asks of it, and what is held of it.
+    #[inline]
+    fn each(&mut self, demand: &'a Demand, mut visit: impl FnMut(Resource<'a>, u128, &mut u128)) {
+        for (resource, held) in Resource::STANDARD.into_iter().zip(&mut self.standard) {
+            visit(resource, demand.amount(resource).into(), held);
+        }
+        for (name, amount) in demand.named() {
+            visit(Resource::Named(name), amount.into(), self.named.entry(name).or_default());
+        }
     }
 
     /// Adds a task, and says what there is then too little of.
     fn add(&mut self, demand: &'a Demand, devices: &[u32]) -> Option<String> {
-        let capacity = self.machine.capacity();
+        let (capacity, shares_time) = (self.machine.capacity(), self.shares_time);
         self.tasks += 1;
-        let mut short = (capacity.cores().is_none() && self.tasks > 1 && !self.shares_time)
+        let mut short = (capacity.cores().is_none() && self.tasks > 1 && !shares_time)
             .then(|| "it runs one task at a time".to_owned());
-        for (resource, amount) in Self::resources(demand) {
-            let held = self.amounts.entry(resource).or_default();
+        self.each(demand, |resource, amount, held| {
             *held += amount;
             let most = capacity.amount(resource);
-            let counted = if self.shares_time && resource == Resource::Cores { amount } else { *held };
-            if most < u64::MAX && counted > u128::from(most) {
+            let counted = if shares_time && resource == Resource::Cores { amount } else { *held };
+            if amount > 0 && most < u64::MAX && counted > u128::from(most) {
                 let needed = resource.words(u64::try_from(*held).unwrap_or(u64::MAX));
                 short.get_or_insert_with(|| format!("{needed} would be in use, and it has {}", resource.words(most)));
             }
-        }
+        });
         for &device in devices {
             self.devices[device as usize] += demand.gpus().milli().min(1000);
             if self.devices[device as usize] > capacity.device(device as usize) {
@@ -60,7 +66,7 @@ impl<'a> Held<'a> {
 
     fn remove(&mut self, demand: &'a Demand, devices: &[u32]) {
         self.tasks -= 1;
-        Self::resources(demand).for_each(|(resource, amount)| *self.amounts.entry(resource).or_default() -= amount);
+        self.each(demand, |_, amount, held| *held -= amount);
         devices.iter().for_each(|&device| self.devices[device as usize] -= demand.gpus().milli().min(1000));
     }
 
@@ -127,7 +133,8 @@ impl<'a> Audit<'a> {
             machine,
             shares_time: self.shares_time(machine),
             tasks: 0,
-            amounts: BTreeMap::new(),
+            standard: [0; 3],
+            named: BTreeMap::new(),
             devices: vec![0; machine.capacity().devices()],
         };
         for (_, event, index) in events {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::hash::{DefaultHasher, Hasher};
 
 use super::{Graph, Task, Workload};
 use crate::error::{Faults, Subject};
@@ -10,12 +11,12 @@ use crate::ids::TaskId;
 /// Adds the workload's faults. The graph is returned if the edges are sound.
 pub(super) fn workload(workload: &Workload, faults: &mut Faults) -> Option<Graph> {
     let tasks = workload.tasks();
-    let mut ids = HashSet::with_capacity(tasks.len());
+    let mut ids = may_repeat_an_id(tasks).then(HashSet::new);
     for (index, task) in tasks.iter().enumerate() {
         let subject = Subject::Task(index);
         if task.id().is_empty() {
             faults.add(subject, || format!("task number {} has an empty id", index + 1));
-        } else if !ids.insert(task.id()) {
+        } else if ids.as_mut().is_some_and(|ids| !ids.insert(task.id())) {
             faults.add(subject, || format!("two tasks have the id `{}`", task.id()));
         }
         quantities(subject, task, faults);
@@ -44,6 +45,18 @@ pub(super) fn workload(workload: &Workload, faults: &mut Faults) -> Option<Graph
         }
     }
     Graph::new(tasks.len(), edges).map_err(|cycle| report_cycle(workload, &cycle, faults)).ok()
+}
+
+/// Sorts hashes, because a set of a million ids misses the cache at each.
+fn may_repeat_an_id(tasks: &[Task]) -> bool {
+    let hash = |task: &Task| {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(task.id().as_bytes());
+        hasher.finish()
+    };
+    let mut hashes: Vec<u64> = tasks.iter().map(hash).collect();
+    hashes.sort_unstable();
+    hashes.windows(2).any(|pair| pair[0] == pair[1])
 }
 
 struct Name<'a>(&'a Task);
