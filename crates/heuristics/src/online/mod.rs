@@ -38,7 +38,7 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! - Give each task the run time that you expect; one without is dropped. It lasts until you report its finish.
+//! - Give each task a run time or an estimate; one with neither is dropped. It lasts until you report its finish.
 //! - Also advance and decide at [`next_wake`](crate::model::Cluster::next_wake), if there is one.
 //! - A policy remembers its cluster, so make a new one for each.
 //! - A new policy can replace another between two decisions. It takes over the waiting tasks and the leases, but does

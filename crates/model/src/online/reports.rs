@@ -43,7 +43,7 @@ impl Cluster {
             }
         }
         if let Some(reason) =
-            lost_parent.or_else(|| (!is_free && !self.keeps_misfits).then(|| self.why_misfit(task)).flatten())
+            lost_parent.or_else(|| (!is_free && !self.keeps_misfits).then(|| self.why_misfit(self.task(id))).flatten())
         {
             self.drop_task(id, TaskState::Rejected, reason);
         } else if awaited == 0 {

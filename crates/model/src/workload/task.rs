@@ -309,7 +309,8 @@ impl Task {
                 Some(work) => self.scale(estimate.0 / work),
                 None => self.rare.iter_mut().flat_map(|rare| &mut rare.runtimes).for_each(|own| own.1 = estimate),
             }
-            self.work = task.work.map(|_| estimate.0);
+            let has_only_runtimes = task.work.is_none() && self.rare.iter().any(|rare| !rare.runtimes.is_empty());
+            self.work = (!has_only_runtimes).then_some(estimate.0);
             self.rare.take_if(|rare| **rare == Rare::default());
         }
     }

@@ -148,3 +148,12 @@ fn a_cluster_and_a_problem_agree_on_where_a_task_may_run_and_for_how_long() {
     }
     assert!(barred > 200, "only {barred} pairs were barred");
 }
+
+#[test]
+fn a_task_needs_no_run_time_but_its_estimate() {
+    let mut cluster = Cluster::new(&Platform::new().with_machine(Machine::new("fast").with_speed(2.0))).unwrap();
+    let timed = cluster.submit(&Task::new("timed").with_estimate(Seconds(60.0)), &[]).unwrap();
+    let untimed = cluster.submit(&Task::new("untimed"), &[]).unwrap();
+    assert_eq!([timed, untimed].map(|task| cluster.state(task)), [TaskState::Waiting, TaskState::Rejected]);
+    assert_eq!(cluster.estimate(timed, MachineId::new(0)), Some(Seconds(30.0)));
+}
