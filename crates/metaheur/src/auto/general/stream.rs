@@ -135,7 +135,9 @@ impl<'a> Explorer<'a> {
         trial.score = self.scorer.score(&trial.schedule);
         self.scorer.values().clone_into(&mut trial.values);
         trial.slack = slack(self.outlook, &trial.schedule);
-        if (trial.score, trial.slack) < (self.best.score, self.best.slack) {
+        // Slack alone would prefer the schedule that holds its last task back, since the others then look early.
+        let rank = |state: &State| (state.score, state.schedule.makespan(), state.slack);
+        if trial.score <= self.best.score && rank(trial) < rank(&self.best) {
             self.best.clone_from(trial);
         }
         if self.outlook.goal.is_front() && trial.score.violation == 0.0 {
