@@ -12,11 +12,14 @@ use crate::page::Table;
 const TASKS: usize = 300_000;
 
 pub(super) fn run(_: &Bench) -> Result<()> {
-    let workload = generated("layered", &[("tasks", &TASKS.to_string())])?;
+    let tasks = TASKS.to_string();
+    let size = [("tasks", tasks.as_str())];
+    let (graph, bag) = (generated("layered", &size)?, generated("bag", &size)?);
     let mut table = Table::new(["Format", "Size", "Time", "MB a second"]);
-    for (format, name) in [(Format::Json, "JSON"), (Format::Toml, "TOML"), (Format::Table, "CSV")] {
+    let cases = [(Format::Json, "JSON", &graph), (Format::Toml, "TOML", &graph), (Format::Table, "CSV", &bag)];
+    for (format, name, workload) in cases {
         let mut bytes = Vec::new();
-        Document::new().with_workload(&workload).write(format, &mut bytes)?;
+        Document::new().with_workload(workload).write(format, &mut bytes)?;
         let mut seconds = f64::INFINITY;
         for _ in 0..3 {
             let (source, began) = (Source::bytes("tasks", bytes.clone()), Instant::now());

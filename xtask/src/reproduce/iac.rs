@@ -102,10 +102,16 @@ pub(super) fn tuning() -> Result<()> {
     let trials =
         |method: Method<'_>| (0..4).map(|seed| imbalance(method, (200, 1.0, 100), seed)).collect::<Result<Vec<_>>>();
     let (mut table, usual) = (Table::new(["Setting", "Imbalance", "Against the paper's values"]), trials(IAC)?);
-    table.add(["alpha=4 beta=5 rho=0.6".to_owned(), format!("{:.3}", mean(&usual)), String::new()]);
-    for setting in
-        [("alpha", "0"), ("alpha", "1"), ("beta", "1"), ("beta", "3"), ("beta", "8"), ("rho", "0.2"), ("rho", "0.9")]
-    {
+    table.add(["alpha=4 beta=5 evaporation=0.6".to_owned(), format!("{:.3}", mean(&usual)), String::new()]);
+    for setting in [
+        ("alpha", "0"),
+        ("alpha", "1"),
+        ("beta", "1"),
+        ("beta", "3"),
+        ("beta", "8"),
+        ("evaporation", "0.2"),
+        ("evaporation", "0.9"),
+    ] {
         let values = trials(("iac", &[setting]))?;
         table.add([
             format!("{}={}", setting.0, setting.1),

@@ -15,7 +15,8 @@ use crate::minimum_migration::{HIGH, LOW};
 use crate::model::{Algorithm, Card, Catalogued, Consolidator, Fidelity, Rules};
 use crate::{MinimumMigration, card};
 
-const THESIS: &str = "A thesis on energy-aware and trust-driven VM scheduling, of which we saw the abstract";
+const THESIS: &str = "The thesis “Research on virtual machine resource scheduling strategies in cloud computing” (in Chinese; \
+         our translation of the title), of which we saw the abstract";
 const EXAMPLE: &[&str] = &["builtin:trust", "--platform", "builtin:trust-centre"];
 
 const fn planner(name: &'static str, summary: &'static str) -> Card {

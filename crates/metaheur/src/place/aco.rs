@@ -1,7 +1,7 @@
 //! The plain ant system, as a baseline for [`Iac`](super::Iac).
 
 use super::card;
-use super::colony::{ANSWERS, ANTS, BETA, Colony, ITERATIONS, Pheromone, Q, RHO, TARGET, search};
+use super::colony::{ANSWERS, ANTS, BETA, Colony, DEPOSIT, EVAPORATION, ITERATIONS, Pheromone, TARGET, search};
 use crate::model::internal::Packer;
 use crate::model::{Aim, Card, Catalogued, Error, Fidelity, Packing, Parameter, Placement, Placer, Run, Settings};
 
@@ -22,7 +22,7 @@ impl Catalogued for Aco {
         "The ant system of Dorigo, Maniezzo and Colorni, 1996, as a baseline of Zhang et al. (the paper of `iac`)",
     )
     .with_complexity("O(n m) an ant")
-    .with_parameters(&[ANTS, ITERATIONS, Self::ALPHA, BETA, RHO, Q, TARGET, ANSWERS]);
+    .with_parameters(&[ANTS, ITERATIONS, Self::ALPHA, BETA, EVAPORATION, DEPOSIT, TARGET, ANSWERS]);
 
     fn from_settings(settings: &Settings) -> Self {
         Self { settings: settings.clone() }
@@ -45,7 +45,7 @@ impl Colony for Aco {
     }
 
     fn after_ant(&self, pheromone: &mut Pheromone, next: &mut Option<Pheromone>, walk: &Packer<'_>) {
-        let (kept, reward) = (1.0 - self.settings.real(&RHO), self.reward(walk));
+        let (kept, reward) = (1.0 - self.settings.real(&EVAPORATION), self.reward(walk));
         let evaporated = || {
             let rows = pheromone.rows.iter().map(|row| row.iter().map(|&(node, level)| (node, level * kept)).collect());
             Pheromone { unused: pheromone.unused * kept, rows: rows.collect() }

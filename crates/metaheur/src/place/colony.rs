@@ -12,8 +12,10 @@ pub(super) const ITERATIONS: Parameter = Parameter::integer(
     "Iterations, unless the effort is given or the problem is large",
 );
 pub(super) const BETA: Parameter = Parameter::real("beta", 5.0, 0.0, 20.0, "The weight of the heuristic");
-pub(super) const RHO: Parameter = Parameter::real("rho", 0.6, 0.0, 1.0, "The share of pheromone that evaporates");
-pub(super) const Q: Parameter = Parameter::real("q", 1.0, 1e-6, 1e6, "The amount of pheromone that is laid");
+pub(super) const EVAPORATION: Parameter =
+    Parameter::real("evaporation", 0.6, 0.0, 1.0, "The share of pheromone that evaporates (rho)");
+pub(super) const DEPOSIT: Parameter =
+    Parameter::real("deposit", 1.0, 1e-6, 1e6, "The amount of pheromone that is laid (Q)");
 pub(super) const TARGET: Parameter =
     Parameter::real("target", 0.0, 0.0, 1.0, "Stop at this imbalance, if it is the goal");
 pub(super) const ANSWERS: Parameter =
@@ -61,7 +63,7 @@ pub(super) trait Colony {
 
     /// The pheromone that a walk earns.
     fn reward(&self, walk: &Packer<'_>) -> f64 {
-        self.settings().real(&Q) / walk.imbalance().max(0.01)
+        self.settings().real(&DEPOSIT) / walk.imbalance().max(0.01)
     }
 }
 

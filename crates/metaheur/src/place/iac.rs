@@ -1,7 +1,7 @@
 //! The improved ant colony for edge nodes.
 
 use super::card;
-use super::colony::{ANSWERS, ANTS, BETA, Colony, ITERATIONS, Pheromone, Q, RHO, TARGET, search};
+use super::colony::{ANSWERS, ANTS, BETA, Colony, DEPOSIT, EVAPORATION, ITERATIONS, Pheromone, TARGET, search};
 use crate::model::internal::Packer;
 use crate::model::{Aim, Card, Catalogued, Error, Fidelity, Packing, Parameter, Placement, Placer, Run, Settings};
 
@@ -28,7 +28,7 @@ impl Catalogued for Iac {
         "Zhang, Gao, Ding, Zhao, Jin and Gao, on task scheduling at the edge by an improved ant colony (in Chinese)",
     )
     .with_complexity("O(n m) an ant")
-    .with_parameters(&[ANTS, ITERATIONS, Self::ALPHA, BETA, RHO, Q, HEURISTIC, TARGET, ANSWERS]);
+    .with_parameters(&[ANTS, ITERATIONS, Self::ALPHA, BETA, EVAPORATION, DEPOSIT, HEURISTIC, TARGET, ANSWERS]);
 
     fn from_settings(settings: &Settings) -> Self {
         Self { settings: settings.clone() }
@@ -92,18 +92,18 @@ impl Colony for Iac {
                 pairs.iter().map(|&(cosine, left)| (1.0 + angle(cosine)) * (1.0 - left)).collect()
             }
         };
-        let q = self.settings.real(&Q);
+        let q = self.settings.real(&DEPOSIT);
         mismatches.iter_mut().for_each(|mismatch| *mismatch = q / mismatch.max(1e-9));
         mismatches
     }
 
     fn after_ant(&self, pheromone: &mut Pheromone, _: &mut Option<Pheromone>, walk: &Packer<'_>) {
-        let rho = self.settings.real(&RHO);
+        let rho = self.settings.real(&EVAPORATION);
         pheromone.update(walk, |level| (1.0 - rho) * level + rho);
     }
 
     fn after_iteration(&self, pheromone: &mut Pheromone, best: &Packer<'_>) {
-        let (rho, reward) = (self.settings.real(&RHO), self.reward(best));
+        let (rho, reward) = (self.settings.real(&EVAPORATION), self.reward(best));
         pheromone.update(best, |level| (1.0 - rho) * level + rho * reward);
     }
 }
