@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use commands::{check, compare, completions, consolidate, convert, generate, list, place, plan, schema, simulate};
 use messages::Failure;
-use stratiform::Status;
+use stratiform::model::Status;
 
 /// Decides where and when work runs on cloud and edge machines. Every answer is checked, and comes with a proven gap.
 #[derive(Debug, Parser)]

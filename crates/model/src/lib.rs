@@ -88,9 +88,6 @@ pub use schedule::{Lease, Outcome, Part, Schedule, Slot};
 pub use units::{Bandwidth, Bytes, Cores, Gpus, Joules, Money, Seconds, Watts};
 pub use workload::{Edge, Expectation, Neighbour, Relation, Task, Tenant, TimeMatrix, TrustDemand, Workload};
 
-#[doc(hidden)]
-pub use self::{algorithm::Range, check::check_run, measure::Meter, plan::Bag};
-
 /// What only Stratiform's own crates share. It may change in any version.
 #[doc(hidden)]
 pub mod internal {
@@ -102,7 +99,6 @@ pub mod internal {
     pub use crate::measure::Meter;
     pub use crate::online::Held;
     pub use crate::place::{Cutter, Finder, Packer, Parts, spread};
-    pub use crate::plan::Bag;
-    pub use crate::plan::{crowding, dominates, knee, non_dominated};
+    pub use crate::plan::{Bag, crowding, dominates, knee, non_dominated};
     pub use crate::units::rounded;
 }

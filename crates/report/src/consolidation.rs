@@ -17,7 +17,7 @@ impl Report {
     #[must_use]
     pub fn with_consolidation(mut self, done: &Consolidated) -> Self {
         let (centre, metrics, intervals) = (done.centre(), done.metrics(), &done.record().series);
-        self.warnings.extend(done.violations().first().map(|fault| format!("{}.", capitalised(fault))));
+        self.warnings.extend(done.violations().first().map(|fault| format!("{}.", capitalised(&fault.message))));
         self.add_fact("Status", done.status());
         self.add_fact("Energy", metrics.energy);
         self.add_fact("Mean hosts on", format!("{:.1} of {}", metrics.mean_active_hosts, centre.hosts().len()));

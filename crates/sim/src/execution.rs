@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use crate::conditions::Conditions;
-use crate::model::{Error, Metrics, Problem, Schedule, Seconds, TaskId, Violation, check_run};
+use crate::model::internal::check_run;
+use crate::model::{Error, Metrics, Problem, Schedule, Seconds, TaskId, Violation};
 
 /// What happened in one run.
 #[derive(Clone, Debug)]

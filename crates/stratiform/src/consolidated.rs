@@ -1,7 +1,7 @@
 //! A data-centre run with its verdict.
 
 use crate::energy_trust::EnergyBound;
-use crate::model::{CentreMetrics, CentreRecord, DataCentre, Problem, Status};
+use crate::model::{CentreMetrics, CentreRecord, DataCentre, Problem, Status, Violation};
 use crate::sim::internal::check_centre;
 
 /// A data-centre run, after the check and the bound have been through it.
@@ -12,7 +12,7 @@ pub struct Consolidated {
     record: CentreRecord,
     planner: Option<String>,
     bound: EnergyBound,
-    violations: Vec<String>,
+    violations: Vec<Violation>,
     notes: Vec<String>,
 }
 
@@ -43,8 +43,8 @@ impl Consolidated {
         if self.violations.is_empty() { Status::Feasible } else { Status::Invalid }
     }
 
-    /// What the check found, in sentences.
-    pub fn violations(&self) -> &[String] {
+    /// What the check found.
+    pub fn violations(&self) -> &[Violation] {
         &self.violations
     }
 

@@ -46,8 +46,6 @@ pub use auto::Auto;
 pub use consolidated::Consolidated;
 #[cfg(all(feature = "energy-trust", feature = "sim"))]
 pub use consolidation::{Consolidation, Load};
-#[doc(hidden)]
-pub use model::Status;
 pub use placed::Placed;
 pub use registry::Registry;
 #[cfg(feature = "energy-trust")]

@@ -58,7 +58,7 @@ pub(crate) fn consolidation(done: &Consolidated, origin: &str, notes: &[String])
         ]);
         rows.push(["Limited by".into(), done.bound().cause().to_owned()]);
     }
-    let verdict = done.violations().first().map_or("the checker found no fault", String::as_str);
+    let verdict = done.violations().first().map_or("the checker found no fault", |fault| &fault.message);
     rows.push(["Status".into(), format!("{}: {verdict}", done.status())]);
     let notes: String = notes.iter().map(|note| format!("{}\n", printable(note))).collect();
     format!("{}\n\n{}{}{notes}", printable(&heading), columns(rows), if notes.is_empty() { "" } else { "\n" })

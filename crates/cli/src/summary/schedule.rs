@@ -1,9 +1,10 @@
 //! The summary of a judged schedule.
 
+use stratiform::Answer;
 use stratiform::commands::words::{title, words};
 use stratiform::formats::Joined;
+use stratiform::model::Status;
 use stratiform::model::{Goal, Metrics, Money, Objective};
-use stratiform::{Answer, Status};
 
 use super::leases::{itemised, shopping_list};
 use super::{columns, counted, percent};

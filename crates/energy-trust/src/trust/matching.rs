@@ -1,6 +1,7 @@
 //! A schedule in the making, and each task's best machine in it.
 
-use crate::model::{Error, Fit, Meter, Plans, Problem, Run, ScheduleBuilder, TaskId};
+use crate::model::internal::Meter;
+use crate::model::{Error, Fit, Plans, Problem, Run, ScheduleBuilder, TaskId};
 
 /// A task on its best machine.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,8 @@
 use std::io::{self, Write};
 
 use super::rows::Rows;
-use crate::model::{CentreMetrics, CentreRecord, DataCentre, Interval, MigrationRecord, Problem};
+use super::schedule::violation;
+use crate::model::{CentreMetrics, CentreRecord, DataCentre, Interval, MigrationRecord, Problem, Violation};
 use crate::write::value::{Entries, Object, row};
 
 #[derive(Clone, Debug)]
@@ -14,7 +15,7 @@ pub struct CentreBody<'a> {
     pub record: &'a CentreRecord,
     /// That of the tasks that ran, so that they get rows.
     pub problem: Option<&'a Problem>,
-    pub violations: &'a [String],
+    pub violations: &'a [Violation],
 }
 
 fn figures(metrics: &CentreMetrics) -> Entries<'static> {
@@ -51,7 +52,7 @@ impl<'a> CentreBody<'a> {
     pub(super) fn write_json(&self, remarks: Entries<'_>, is_summary: bool, object: &mut Object<'_>) -> io::Result<()> {
         let (rules, record) = (self.centre.regime().to_string(), self.record);
         object.entries(Entries::new().with("rules", rules).with("metrics", figures(&record.metrics)))?;
-        let violations = self.violations.iter().map(|message| Entries::new().with("message", &**message));
+        let violations = self.violations.iter().map(|found| violation(self.problem, found));
         object.entries(remarks.list("violations", violations))?;
         if is_summary {
             return Ok(());

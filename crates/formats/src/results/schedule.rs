@@ -39,7 +39,7 @@ impl<'a> ScheduleBody<'a> {
         object.entries(self.metrics.map_or_else(|| figures(&Metrics::new(self.problem, self.schedule)), figures))?;
         object.entries(remarks)?;
         if let Some(violations) = self.violations {
-            object.rows("violations", violations.iter().map(|violation| self.violation(violation)))?;
+            object.rows("violations", violations.iter().map(|found| violation(Some(self.problem), found)))?;
         }
         write_rows(self.schedule, self.names, object)?;
         if let Some(front) = &self.front {
@@ -67,12 +67,12 @@ impl<'a> ScheduleBody<'a> {
             .maybe("least_reliability", self.goal.least_reliability());
         Entries::new().map("goal", weights).map("limits", limits.0)
     }
+}
 
-    fn violation(&self, violation: &'a Violation) -> Entries<'a> {
-        let task = violation.task.and_then(|task| self.problem.workload().tasks().get(task.index()));
-        let entries = Entries::new().with("kind", violation.kind.to_string()).maybe("task", task.map(|task| task.id()));
-        entries.with("message", &*violation.message)
-    }
+pub(super) fn violation<'a>(problem: Option<&'a Problem>, found: &'a Violation) -> Entries<'a> {
+    let task = found.task.and_then(|task| problem?.workload().tasks().get(task.index()));
+    let entries = Entries::new().with("kind", found.kind.to_string()).maybe("task", task.map(|task| task.id()));
+    entries.with("message", &*found.message)
 }
 
 fn figures(measured: &Metrics) -> Entries<'static> {

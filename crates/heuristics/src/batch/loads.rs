@@ -1,7 +1,8 @@
 //! Claims on a plain bag, worked out from machine loads alone.
 
 use super::{Board, Claim};
-use crate::model::{Bag, Error, MachineId, ScheduleBuilder, Target, TaskId};
+use crate::model::internal::Bag;
+use crate::model::{Error, MachineId, ScheduleBuilder, Target, TaskId};
 
 /// A machine, its load when it was looked at, and the task's finish there.
 #[derive(Clone, Copy, Debug)]

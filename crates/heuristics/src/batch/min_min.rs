@@ -5,8 +5,9 @@ use std::collections::BinaryHeap;
 
 use super::{Board, FAMILY, Frontier, IBARRA, Loads, Shortlists, differ_only_in_work, work};
 use crate::common::{answer, card, earliest_in_order, least};
+use crate::model::internal::Bag;
 use crate::model::{
-    Bag, Card, Catalogued, Error, Fidelity, Goal, MachineId, Planner, Plans, Problem, Run, ScheduleBuilder, Settings,
+    Card, Catalogued, Error, Fidelity, Goal, MachineId, Planner, Plans, Problem, Run, ScheduleBuilder, Settings,
     Target, TaskId,
 };
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{Board, Claim, FAMILY, Frontier, Loads, Shortlists, greatest_first};
 use crate::common::{answer, card};
+use crate::model::internal::Bag;
 use crate::model::{
-    Bag, Card, Catalogued, Error, Fidelity, Goal, Parameter, Planner, Plans, Problem, Run, ScheduleBuilder, Settings,
-    TaskId,
+    Card, Catalogued, Error, Fidelity, Goal, Parameter, Planner, Plans, Problem, Run, ScheduleBuilder, Settings, TaskId,
 };
 
 const VARIANT: Parameter =

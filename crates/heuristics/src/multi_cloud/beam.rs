@@ -1,9 +1,9 @@
 //! Growing several partial schedules side by side, as MOHEFT does.
 
 use crate::common::{answer, least, no_fit};
-use crate::model::internal::{crowding, non_dominated};
+use crate::model::internal::{Meter, crowding, non_dominated};
 use crate::model::{
-    Error, Fit, Goal, Meter, Objective, Parameter, Plans, Problem, Run, Schedule, ScheduleBuilder, Scorer, TaskId,
+    Error, Fit, Goal, Objective, Parameter, Plans, Problem, Run, Schedule, ScheduleBuilder, Scorer, TaskId,
 };
 
 pub(super) const SIZE: Parameter =

@@ -6,8 +6,9 @@ mod general;
 
 use crate::HillClimbing;
 use crate::driver::rounds::Rounds;
+use crate::model::internal::Bag;
 use crate::model::{
-    Bag, Bound, Card, Catalogued, Error, Fidelity, Goal, Objective, Planner, Plans, Problem, Rules, Run, Schedule,
+    Bound, Card, Catalogued, Error, Fidelity, Goal, Objective, Planner, Plans, Problem, Rules, Run, Schedule,
     ScheduleBuilder, Scorer, Settings,
 };
 use crate::planning::{self, Steering};

@@ -1,7 +1,8 @@
 //! Fleets as a search space: a gene for each kind of machine, which says how many to use.
 
+use crate::model::internal::Meter;
 use crate::model::{
-    Error, Goal, KindId, MachineId, Meter, Objective, Problem, Schedule, ScheduleBuilder, Scorer, Target, TaskId,
+    Error, Goal, KindId, MachineId, Objective, Problem, Schedule, ScheduleBuilder, Scorer, Target, TaskId,
 };
 use crate::planning::{Decode, Judge, Steering, by_rank, width};
 use crate::space::{Evaluation, Evaluator, Space};

@@ -2,7 +2,8 @@
 
 use super::lanes::Lanes;
 use super::steering::Judge;
-use crate::model::{Error, MachineId, Meter, Schedule, ScheduleBuilder, Seconds, Target, TaskId};
+use crate::model::internal::Meter;
+use crate::model::{Error, MachineId, Schedule, ScheduleBuilder, Seconds, Target, TaskId};
 use crate::space::{Change, Evaluation, Evaluator, Guide};
 
 /// Commits the task of each gene in turn to the lane that it chooses.

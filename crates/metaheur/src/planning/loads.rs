@@ -2,7 +2,8 @@
 
 use super::lanes::Lanes;
 use super::steering::Judge;
-use crate::model::{Bag, Objective, TaskId};
+use crate::model::internal::Bag;
+use crate::model::{Objective, TaskId};
 use crate::space::{Change, Evaluation, Evaluator, Guide};
 
 /// A load that falls below this share of its peak has lost too many digits, and is added up again.

@@ -1,7 +1,8 @@
 //! What a published search minimises of its own accord, beside the user's goal.
 
 use super::risk::RiskCap;
-use crate::model::{Error, Goal, Meter, Objective, Problem, Schedule, ScheduleBuilder, Score, Scorer};
+use crate::model::internal::Meter;
+use crate::model::{Error, Goal, Objective, Problem, Schedule, ScheduleBuilder, Score, Scorer};
 use crate::space::Evaluation;
 
 /// What becomes of a task that would miss its own deadline.

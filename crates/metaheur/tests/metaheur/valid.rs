@@ -1,5 +1,6 @@
 //! Every answer passes the checker, whatever the problem, the goal and the parameters.
 
+use stratiform_metaheur::model::internal::Range;
 use stratiform_metaheur::model::internal::dominates;
 use stratiform_metaheur::model::testing::{Scope, problem};
 use stratiform_metaheur::model::*;

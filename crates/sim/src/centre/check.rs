@@ -1,7 +1,11 @@
 //! The check of a data-centre run. It replays the record, and shares no code with the engine.
 
+use crate::model::ViolationKind::{Accounts, Capacity, Duration, Placement, Precedence, Unknown};
 use crate::model::internal::Quirk;
-use crate::model::{CentreRecord, DataCentre, Joules, MachineId, Neighbour, Problem, Schedule, Seconds, VmId};
+use crate::model::{
+    CentreRecord, DataCentre, Joules, MachineId, Neighbour, Problem, Schedule, Seconds, TaskId, Violation,
+    ViolationKind, VmId,
+};
 
 /// The most faults that are listed.
 const MOST: usize = 20;
@@ -31,15 +35,15 @@ struct Audit<'a> {
     hosts: Vec<Host>,
     /// By VM: the host that it runs on, then those that it is moving to.
     places: Vec<Vec<MachineId>>,
-    faults: Vec<String>,
+    faults: Vec<Violation>,
 }
 
-/// What is wrong with the record of a run, in sentences. `problem` is that of its tasks, if it ran any.
+/// What is wrong with the record of a run. `problem` is that of its tasks, if it ran any.
 ///
 /// Every VM must run on one host and take its time to move, no host may promise more memory than it has, the series
 /// must add up to the totals, and the energy must lie between the least and the most that the hosts can draw in the
 /// time that they held VMs and for the work that they did. No task may run faster than its VM, or before its data.
-pub fn check_centre(centre: &DataCentre, record: &CentreRecord, problem: Option<&Problem>) -> Vec<String> {
+pub fn check_centre(centre: &DataCentre, record: &CentreRecord, problem: Option<&Problem>) -> Vec<Violation> {
     let is_host = |host: &MachineId| host.index() < centre.hosts().len();
     let mut moves = record.migrations.iter().map(|one| one.migration);
     if record.first_hosts.len() != centre.vms().len()
@@ -47,7 +51,11 @@ pub fn check_centre(centre: &DataCentre, record: &CentreRecord, problem: Option<
         || !moves.all(|one| one.vm.index() < centre.vms().len() && is_host(&one.from) && is_host(&one.to))
         || record.retired.iter().any(|(vm, _)| vm.index() >= centre.vms().len())
     {
-        return vec!["the record does not give each VM of this data centre one of its hosts".to_owned()];
+        return vec![Violation::new(
+            Unknown,
+            None,
+            "the record does not give each VM of this data centre one of its hosts",
+        )];
     }
     let (hosts, places) = (vec![Host::default(); centre.hosts().len()], vec![Vec::new(); centre.vms().len()]);
     let mut audit = Audit { centre, record, hosts, places, faults: Vec::new() };
@@ -66,8 +74,12 @@ fn exceeds(value: f64, limit: f64) -> bool {
 }
 
 impl Audit<'_> {
-    fn fault(&mut self, message: impl FnOnce() -> String) {
-        self.faults.extend((self.faults.len() < MOST).then(message));
+    fn fault(&mut self, kind: ViolationKind, message: impl FnOnce() -> String) {
+        self.fault_of(None, kind, message);
+    }
+
+    fn fault_of(&mut self, task: Option<TaskId>, kind: ViolationKind, message: impl FnOnce() -> String) {
+        self.faults.extend((self.faults.len() < MOST).then(|| Violation::new(kind, task, message())));
     }
 
     fn has(&self, quirk: Quirk) -> bool {
@@ -88,7 +100,7 @@ impl Audit<'_> {
         (state.vms, state.memory) = (state.vms + 1, state.memory + u128::from(centre.vm_memory(vm).0));
         if checks_memory && state.memory > u128::from(centre.host_memory(host).0) {
             let (host, vm) = (centre.host_name(host), centre.vm(vm).name());
-            self.fault(|| format!("at {time}, host `{host}` lacks the memory for VM `{vm}`"));
+            self.fault(Capacity, || format!("at {time}, host `{host}` lacks the memory for VM `{vm}`"));
         }
     }
 
@@ -133,11 +145,11 @@ impl Audit<'_> {
         let (vm, time) = (one.migration.vm, one.start);
         let (name, places) = (centre.vm(vm).name(), &self.places[vm.index()]);
         if places.first() != Some(&one.migration.from) {
-            return self.fault(|| format!("at {time}, VM `{name}` leaves a host that it is not on"));
+            return self.fault(Placement, || format!("at {time}, VM `{name}` leaves a host that it is not on"));
         } else if places.len() > 1 && !self.has(Quirk::DoubleMoves) {
-            return self.fault(|| format!("at {time}, VM `{name}` moves to two hosts at once"));
+            return self.fault(Placement, || format!("at {time}, VM `{name}` moves to two hosts at once"));
         } else if exceeds((time + centre.migration_time(vm)).0, one.end.0) {
-            self.fault(|| format!("at {time}, VM `{name}` moves faster than its memory can be copied"));
+            self.fault(Duration, || format!("at {time}, VM `{name}` moves faster than its memory can be copied"));
         }
         self.enter(vm, one.migration.to, time, !self.has(Quirk::MemoryIgnored));
     }
@@ -147,20 +159,20 @@ impl Audit<'_> {
         let differ = |a: f64, b: f64| exceeds(a, b) || exceeds(b, a);
         let ends = std::iter::once(Seconds::ZERO).chain(series.iter().map(|row| row.end));
         if !ends.eq(series.iter().map(|row| row.start).chain([metrics.duration])) {
-            self.fault(|| "the intervals do not cover the run".to_owned());
+            self.fault(Accounts, || "the intervals do not cover the run".to_owned());
         }
         let energy: Joules = series.iter().map(|row| row.energy).sum();
         if differ(energy.0, metrics.energy.0) {
-            self.fault(|| format!("the intervals add up to {energy}, not {}", metrics.energy));
+            self.fault(Accounts, || format!("the intervals add up to {energy}, not {}", metrics.energy));
         }
         let counts = [series.iter().map(|row| row.migrations).sum(), self.record.migrations.len()];
         if counts != [metrics.migrations; 2] {
-            self.fault(|| "the migrations of the intervals, of the log and of the total differ".to_owned());
+            self.fault(Accounts, || "the migrations of the intervals, of the log and of the total differ".to_owned());
         }
         let held: f64 = self.hosts.iter().map(|host| host.held).sum();
         let is_plain = !self.record.is_always_full && !self.has(Quirk::UnloadedHostsOff);
         if is_plain && differ(held, metrics.mean_active_hosts * metrics.duration.0) {
-            self.fault(|| "the hosts were not on for as long as they held VMs".to_owned());
+            self.fault(Accounts, || "the hosts were not on for as long as they held VMs".to_owned());
         }
     }
 
@@ -185,7 +197,9 @@ impl Audit<'_> {
         least += gentlest * metrics.work;
         if exceeds(least, metrics.energy.0) || exceeds(metrics.energy.0, most) {
             let (energy, least, most) = (metrics.energy, Joules(least), Joules(most));
-            self.fault(|| format!("the energy is {energy}, but these hosts draw from {least} to {most} in this run"));
+            self.fault(Accounts, || {
+                format!("the energy is {energy}, but these hosts draw from {least} to {most} in this run")
+            });
         }
     }
 
@@ -195,10 +209,10 @@ impl Audit<'_> {
         for (task, slot) in schedule.slots() {
             let (id, time) = (problem.task(task).id(), problem.time_on(task, slot.machine));
             if time.is_none_or(|time| exceeds((slot.start + time).0, slot.finish.0)) {
-                self.fault(|| format!("task `{id}` runs faster than its VM can"));
+                self.fault_of(Some(task), Duration, || format!("task `{id}` runs faster than its VM can"));
             }
             if gone.get(slot.machine.index()).is_none_or(|&gone| slot.finish.0 > gone) {
-                self.fault(|| format!("task `{id}` runs on a VM that is gone"));
+                self.fault_of(Some(task), Placement, || format!("task `{id}` runs on a VM that is gone"));
             }
             let site = |machine| problem.site_of(schedule.kind_of(problem, machine));
             let is_late = |parent: &Neighbour| {
@@ -208,7 +222,7 @@ impl Audit<'_> {
                 exceeds((sender.finish + delay.unwrap_or_default()).0, slot.start.0)
             };
             if exceeds(problem.task(task).release().0, slot.start.0) || problem.parents(task).iter().any(is_late) {
-                self.fault(|| format!("task `{id}` starts before its release or its data"));
+                self.fault_of(Some(task), Precedence, || format!("task `{id}` starts before its release or its data"));
             }
         }
     }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::load::{Load, Ramp};
+use crate::model::internal::Meter;
 use crate::model::{
-    CentreRecord, Error, ErrorKind, MachineId, Meter, Outcome, Problem, Schedule, Seconds, Slot, TaskId, TrustMetrics,
-    VmId,
+    CentreRecord, Error, ErrorKind, MachineId, Outcome, Problem, Schedule, Seconds, Slot, TaskId, TrustMetrics, VmId,
 };
 
 /// The most turns of a run.

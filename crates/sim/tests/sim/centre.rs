@@ -47,7 +47,7 @@ fn traced(
     let loads = Loads::new(Seconds(100.0), traces.collect()).unwrap();
     let centre = DataCentre::for_loads(platform, &loads, regime).unwrap();
     let record = CentreSimulation::new(&centre).run_traces(&loads, &mut Script(moves.to_vec())).unwrap();
-    assert_eq!(check_centre(&centre, &record, None), [""; 0]);
+    assert_eq!(check_centre(&centre, &record, None), []);
     (centre, record)
 }
 
@@ -58,7 +58,7 @@ fn worked(platform: Platform, workload: Workload, moves: &[(f64, usize, usize)])
     let (centre, plan) = (DataCentre::new(platform, Regime::Physical).unwrap(), builder.finish().unwrap());
     let record =
         CentreSimulation::new(&centre).run_tasks(&problem, &plan, Seconds(100.0), &mut Script(moves.to_vec())).unwrap();
-    assert_eq!(check_centre(&centre, &record, Some(&problem)), [""; 0]);
+    assert_eq!(check_centre(&centre, &record, Some(&problem)), []);
     record
 }
 
@@ -165,20 +165,24 @@ fn the_check_finds_what_was_tampered_with() {
     let traces: &[&[f64]] = &[&[0.2; 3], &[0.2; 3], &[0.2; 3]];
     let (centre, sound) = traced(platform(twins(), sizes()), Regime::Physical, traces, &[(100.0, 0, 1), (200.0, 2, 0)]);
     type Tamper = fn(&mut CentreRecord);
-    let cases: [(Tamper, &str); 8] = [
-        (|record| record.first_hosts[2] = MachineId::new(0), "lacks the memory"),
-        (|record| record.migrations[0].end = Seconds(250.0), "lacks the memory"),
-        (|record| record.migrations[0].end = Seconds(101.0), "faster than its memory"),
-        (|record| record.migrations[1].migration.from = MachineId::new(0), "a host that it is not on"),
-        (|record| record.migrations.push(record.migrations[0]), "two hosts at once"),
-        (|record| record.series[1].energy = Joules::ZERO, "add up to"),
-        (|record| record.metrics.energy = Joules(60_000.0), "these hosts draw"),
-        (|record| record.first_hosts.clear(), "each VM"),
+    let cases: [(Tamper, ViolationKind, &str); 8] = [
+        (|record| record.first_hosts[2] = MachineId::new(0), ViolationKind::Capacity, "lacks the memory"),
+        (|record| record.migrations[0].end = Seconds(250.0), ViolationKind::Capacity, "lacks the memory"),
+        (|record| record.migrations[0].end = Seconds(101.0), ViolationKind::Duration, "faster than its memory"),
+        (
+            |record| record.migrations[1].migration.from = MachineId::new(0),
+            ViolationKind::Placement,
+            "a host that it is not on",
+        ),
+        (|record| record.migrations.push(record.migrations[0]), ViolationKind::Placement, "two hosts at once"),
+        (|record| record.series[1].energy = Joules::ZERO, ViolationKind::Accounts, "add up to"),
+        (|record| record.metrics.energy = Joules(60_000.0), ViolationKind::Accounts, "these hosts draw"),
+        (|record| record.first_hosts.clear(), ViolationKind::Unknown, "each VM"),
     ];
-    for (tamper, words) in cases {
+    for (tamper, kind, words) in cases {
         let mut record = sound.clone();
         tamper(&mut record);
         let faults = check_centre(&centre, &record, None);
-        assert!(faults.iter().any(|fault| fault.contains(words)), "{words}: {faults:?}");
+        assert!(faults.iter().any(|fault| fault.kind == kind && fault.message.contains(words)), "{words}: {faults:?}");
     }
 }

@@ -86,5 +86,6 @@ pub fn centre_document(done: &Consolidated) -> ResultDocument<'_> {
         floor: Some(bound.floor().0),
     };
     let document = ResultDocument::new(Body::Centre(body), done.status()).with_bound(Some(bound));
-    violations.first().into_iter().fold(document.with_field("planner", done.planner()), ResultDocument::with_reason)
+    let reason = violations.first().map(|violation| &violation.message);
+    reason.into_iter().fold(document.with_field("planner", done.planner()), ResultDocument::with_reason)
 }

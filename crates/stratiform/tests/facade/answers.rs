@@ -1,6 +1,6 @@
+use stratiform::Answer;
 use stratiform::env::builtin;
 use stratiform::model::*;
-use stratiform::{Answer, Status};
 
 use crate::{solve, twelve_tasks};
 

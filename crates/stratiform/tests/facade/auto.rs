@@ -1,9 +1,9 @@
 use std::time::Duration;
 
+use stratiform::Auto;
 use stratiform::env::{Generator, builtin};
 use stratiform::model::testing::{self, Scope};
 use stratiform::model::*;
-use stratiform::{Auto, Status};
 
 use crate::{solve, twelve_tasks};
 

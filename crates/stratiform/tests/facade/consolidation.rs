@@ -4,7 +4,7 @@ use stratiform::{Consolidated, Consolidation, Load, Registry};
 
 fn run(choices: &Consolidation, load: Load<'_>, platform: &Platform) -> Consolidated {
     let done = choices.run(&Registry::standard(), load, platform, &mut Run::new(1).with_evaluations(50)).unwrap();
-    assert_eq!(done.violations(), [""; 0], "{choices:?}");
+    assert_eq!(done.violations(), [], "{choices:?}");
     let (bound, energy) = (done.bound(), done.metrics().energy);
     assert!(
         bound.floor() <= bound.lower() && bound.lower().0 <= energy.0 * (1.0 + 1e-9),

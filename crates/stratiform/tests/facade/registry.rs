@@ -1,6 +1,6 @@
+use stratiform::Registry;
 use stratiform::heuristics::Heft;
 use stratiform::model::*;
-use stratiform::{Registry, Status};
 
 use crate::{solve, twelve_tasks};
 

@@ -1,7 +1,7 @@
 use stratiform::env::{Generator, builtin};
 use stratiform::model::*;
 use stratiform::sim::{Contention, Simulation};
-use stratiform::{Answer, Registry, Status};
+use stratiform::{Answer, Registry};
 
 use crate::{solve, twelve_tasks};
 

@@ -8,8 +8,8 @@ use stratiform::commands::{
     risk_figures, timed,
 };
 use stratiform::formats::{Error, Reader, Source};
-use stratiform::model::{Cancel, Metrics, Money, Packing, Plans, Schedule, Scorer, Seconds};
-use stratiform::{Answer, Placed, Status};
+use stratiform::model::{Cancel, Metrics, Money, Packing, Plans, Schedule, Scorer, Seconds, Status};
+use stratiform::{Answer, Placed};
 
 use super::loaded::{Held, Loaded, Tasks};
 use super::{handout, program};

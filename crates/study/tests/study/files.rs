@@ -44,7 +44,7 @@ fn faults_name_their_place_and_cause_and_nothing_is_written() {
         ("algorithms = ['heft']\nminimize = 'qos'", "4:12: more qos is better, so it goes with maximize"),
         ("algorithms = ['heft']\nminimize = 'energy'", "tasks.csv on two.toml: the goal needs energy"),
         ("algorithms = ['heft']\nwarm_start = 'plan.json'", "plan.json: cannot read it"),
-        ("algorithms = ['heft']\nformat = 2", "4:10: format: this version of Stratiform reads only 1"),
+        ("algorithms = ['heft']\nformat = 2", "4:10: format 2 needs a later version of Stratiform"),
     ];
     let lab = Lab::new();
     for (rest, wanted) in cases {

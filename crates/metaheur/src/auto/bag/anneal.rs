@@ -2,7 +2,8 @@
 
 use super::options::{Options, Shift};
 use crate::driver::rounds::{Pace, Stream};
-use crate::model::{Bag, Rng, Score};
+use crate::model::internal::Bag;
+use crate::model::{Rng, Score};
 use crate::operators::annealing::{Noise, cooled, pick};
 
 /// Where the target lies between the bound and the best makespan.

@@ -12,8 +12,8 @@ use anneal::Annealer;
 use beam::Beam;
 
 use crate::driver::rounds::{Rounds, Stream};
-use crate::model::internal::machine_weights;
-use crate::model::{Bag, Error, Problem, Schedule};
+use crate::model::internal::{Bag, machine_weights};
+use crate::model::{Error, Problem, Schedule};
 
 const ROUNDS: u32 = 16;
 /// The share of the budget for the first annealing, and the share of the rest in which the beam must better that.

@@ -12,7 +12,8 @@ use choices::Choices;
 use descent::Descent;
 
 use crate::driver::rounds::{Pace, Stream};
-use crate::model::{Bag, Rng, Score};
+use crate::model::internal::Bag;
+use crate::model::{Rng, Score};
 
 const FIRST_WIDTH: f64 = 300.0;
 /// The most entries in the rooms of a beam, and in the tables of all machines.
