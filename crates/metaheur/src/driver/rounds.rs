@@ -3,21 +3,30 @@
 use super::Workers;
 use crate::model::{Budget, Run, Score};
 
-/// What one stream may spend in one round.
+/// What one stream may spend in one turn of a round.
 pub(crate) struct Pace<'a> {
+    /// That of the round, for all streams.
     budget: &'a Budget,
     streams: u64,
+    /// The stream's evaluations in its earlier turns of the round, and those after which this turn ends.
+    before: u64,
+    turn: u64,
     /// The share of the whole search that is over at the start of the round, and at its end.
     span: [f64; 2],
 }
 
 impl Pace<'_> {
-    /// The evaluations, up to `most`, to make after `used` before asking again. `None` ends the round.
+    /// The evaluations, up to `most`, to make after `used` before asking again. `None` ends the turn.
     pub(crate) fn next(&self, used: u64, most: u64) -> Option<Stride> {
+        let used = (used < self.turn).then_some(self.before + used)?;
         let left = self.budget.evaluations().map_or(most, |all| (all / self.streams).saturating_sub(used).min(most));
         let round = self.budget.spent(used.saturating_mul(self.streams));
         let search = self.span[0] + round * (self.span[1] - self.span[0]);
         (left > 0 && round < 1.0).then_some(Stride { evaluations: left, round, search })
+    }
+
+    pub(crate) fn opens_round(&self) -> bool {
+        self.before == 0
     }
 }
 
@@ -31,7 +40,7 @@ pub(crate) struct Stride {
 
 /// One of several searches of the same problem.
 pub(crate) trait Stream: Send {
-    /// Searches for one round, or until its best meets the bound. Returns the evaluations made.
+    /// Searches for one turn, or until its best meets the bound. Returns the evaluations made.
     fn advance(&mut self, pace: &Pace<'_>) -> u64;
 
     /// The score of its best answer.
@@ -57,6 +66,8 @@ impl<'a> Rounds<'a> {
     /// Streams where the budget is a count: enough for a laptop's cores, and few enough to leave each a long run.
     const STREAMS: u64 = 4;
     const MOST_STREAMS: u64 = 32;
+    /// A stream's turns in a round with a count of evaluations. A thread waits for at most one at the end of the round.
+    const TURNS: u64 = 8;
 
     pub(crate) fn new(run: &'a mut Run, default_evaluations: u64) -> Self {
         let (budget, workers) = (run.budget(default_evaluations), Workers::new(run.threads()));
@@ -107,9 +118,14 @@ impl<'a> Rounds<'a> {
             }
             let budget = phase.part(self.used - before, 1.0 / f64::from(rounds - round));
             let span = [round, round + 1].map(|done| f64::from(done) / f64::from(rounds));
-            let pace = Pace { budget: &budget, streams: streams.len() as u64, span };
+            let count = streams.len() as u64;
+            let turn = budget.evaluations().map_or(u64::MAX, |all| all / count / Self::TURNS + 1);
             let mut jobs: Vec<_> = streams.iter_mut().map(|stream| (stream, 0)).collect();
-            self.workers.for_each(&mut jobs, |(stream, used)| *used = stream.advance(&pace));
+            self.workers.take_turns(&mut jobs, |(stream, used)| {
+                let made = stream.advance(&Pace { budget: &budget, streams: count, before: *used, turn, span });
+                *used += made;
+                made >= turn
+            });
             self.count(jobs.iter().map(|job| job.1).sum());
             let (ahead, rest) = streams.split_at_mut(leader(streams));
             if let Some((best, behind)) = rest.split_first_mut() {

@@ -286,7 +286,7 @@ fn slack(outlook: &Outlook<'_>, schedule: &Schedule) -> f64 {
 impl Stream for Explorer<'_> {
     fn advance(&mut self, pace: &Pace<'_>) -> u64 {
         // An objective that falls by orders of magnitude would otherwise drown in the temperature.
-        if self.is_annealing {
+        if self.is_annealing && pace.opens_round() {
             self.steer(self.weights.clone());
         }
         let mut used = 0;

@@ -1,7 +1,7 @@
 //! One pass of the beam through the open tasks.
 
 use super::choices::{Choices, MOST};
-use super::prospects::{Prospects, prospects};
+use super::prospects::Propagation;
 
 /// A partial schedule is dropped if it is this much less promising than the best, on a scale of logarithms.
 const HOPELESS: f32 = 25.0;
@@ -9,6 +9,9 @@ const HOPELESS: f32 = 25.0;
 const SAMPLE: usize = 1024;
 /// The choices of this many tasks fit in one word.
 const PAGE: usize = 16;
+/// An evaluation of the annealing takes as long as scoring this many partial schedules, or filling this many cells.
+const CHILDREN: usize = 2;
+const CELLS: usize = 30;
 
 /// The latest choices of a partial schedule, and the place of its earlier ones in the last page.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +32,7 @@ struct Level {
 #[derive(Debug)]
 pub(super) struct Descent {
     choices: Choices,
-    prospects: Vec<Prospects>,
+    propagation: Propagation,
     width: usize,
     /// The open tasks that are decided, in all and by machine.
     depth: usize,
@@ -43,19 +46,24 @@ pub(super) struct Descent {
 
 impl Descent {
     pub(super) fn new(choices: Choices, columns: usize, width: usize) -> Self {
-        let (prospects, machines) = (prospects(&choices, columns), choices.room.len());
+        let (propagation, machines) = (Propagation::new(&choices, columns), choices.room.len());
         let level =
             Level { rooms: vec![(columns - 2) as f32; machines], scores: vec![0.0], trails: vec![Trail::default()] };
         let (spare, children, pages) = Default::default();
-        Self { choices, prospects, width, depth: 0, depths: vec![0; machines], level, spare, children, pages }
+        Self { choices, propagation, width, depth: 0, depths: vec![0; machines], level, spare, children, pages }
     }
 
     pub(super) fn is_over(&self) -> bool {
         self.depth == self.choices.open.len() || self.level.scores.is_empty()
     }
 
-    /// Decides the next task in every way, keeps the most promising, and returns how many it scored.
+    /// Does a piece of the prospects, or once they are known decides a task. Returns the evaluations that it is worth.
     pub(super) fn step(&mut self) -> usize {
+        if self.propagation.is_over() { self.decide() / CHILDREN } else { self.propagation.step(&self.choices) / CELLS }
+    }
+
+    /// Decides the next task in every way, keeps the most promising, and returns how many it scored.
+    fn decide(&mut self) -> usize {
         if self.depth.is_multiple_of(PAGE) {
             self.pages.push(self.level.trails.clone());
             (0..).zip(&mut self.level.trails).for_each(|(earlier, trail)| *trail = Trail { choices: 0, earlier });
@@ -73,20 +81,21 @@ impl Descent {
     fn branch<const N: usize>(&mut self) {
         let (choices, machines) = (&self.choices.open[self.depth].1, self.depths.len());
         let ways: [_; N] = std::array::from_fn(|at| {
-            let (machine, own) = (choices[at].machine, &self.prospects[choices[at].machine]);
+            let (machine, own) = (choices[at].machine, &self.propagation.machines[choices[at].machine]);
             let rows = &own.table.as_slice().unwrap_or_default()[self.depths[machine] * own.table.ncols()..];
             let (before, after) = rows[..2 * own.table.ncols()].split_at(own.table.ncols());
             (machine, (choices[at].time / own.cell) as f32, choices[at].cost as f32, before, after)
         });
-        self.children.clear();
-        for (rooms, &score) in self.level.rooms.chunks_exact(machines).zip(&self.level.scores) {
-            let without = ways.map(|(machine, .., after)| read(after, rooms[machine]));
-            let base = (0..N).fold(score, |base, at| base + without[at] - read(ways[at].3, rooms[ways[at].0]));
-            self.children.extend((0..N).map(|at| {
-                let (machine, length, cost, _, after) = ways[at];
-                let left = rooms[machine] - length;
-                if left >= 0.0 { base - without[at] + read(after, left) - cost } else { f32::NEG_INFINITY }
-            }));
+        self.children.resize(N * self.level.scores.len(), 0.0);
+        let parents = self.level.rooms.chunks_exact(machines).zip(&self.level.scores);
+        for ((rooms, &score), children) in parents.zip(self.children.as_chunks_mut::<N>().0) {
+            let mut base = score;
+            for (child, &(machine, length, cost, before, after)) in children.iter_mut().zip(&ways) {
+                let (without, left) = (read(after, rooms[machine]), rooms[machine] - length);
+                base += without - read(before, rooms[machine]);
+                *child = if left >= 0.0 { read(after, left) - without - cost } else { f32::NEG_INFINITY };
+            }
+            children.iter_mut().for_each(|child| *child += base);
         }
         let (best, cut) = cut(&self.children, self.width);
         let Level { rooms, scores, trails } = &mut self.spare;
@@ -109,7 +118,7 @@ impl Descent {
         let least_room = |rooms: &[f32]| {
             rooms
                 .iter()
-                .zip(&self.prospects)
+                .zip(&self.propagation.machines)
                 .map(|(&room, own)| f64::from(room) * own.cell)
                 .fold(f64::INFINITY, f64::min)
         };
@@ -128,7 +137,7 @@ impl Descent {
 /// The value between two columns.
 #[inline]
 fn read(row: &[f32], at: f32) -> f32 {
-    let column = at as u32;
+    let column = at as i32;
     let pair = &row[column as usize..][..2];
     pair[0] + (pair[1] - pair[0]) * (at - column as f32)
 }

@@ -5,6 +5,7 @@
 //! target, and a failure widens the beam.
 
 mod choices;
+mod counts;
 mod descent;
 mod prospects;
 
@@ -21,9 +22,6 @@ const MOST_ROOMS: usize = 1 << 21;
 const MOST_CELLS: usize = 1 << 23;
 /// The least, the first and the greatest share of the gap by which a target lies below the best makespan.
 const STEPS: [f64; 3] = [0.005, 0.1, 0.4];
-/// An evaluation of the annealing takes as long as scoring this many partial schedules, or filling this many cells.
-const CHILDREN: u64 = 2;
-const CELLS: u64 = 3;
 
 /// Whether the tables stay small enough to be made many times, and reduced costs tell machines apart.
 pub(super) fn applies(bag: &Bag<'_>) -> bool {
@@ -73,9 +71,9 @@ impl<'a> Beam<'a> {
         match self.descent.take() {
             None => self.begin(done),
             Some((mut descent, target, began)) if !descent.is_over() => {
-                let scored = descent.step() as u64;
+                let evaluations = descent.step() as u64;
                 self.descent = Some((descent, target, began));
-                scored / CHILDREN
+                evaluations
             }
             Some((descent, _, began)) => {
                 self.conclude(descent.into_best(), (1.0 - done) / (done - began).max(1e-9));
@@ -95,7 +93,7 @@ impl<'a> Beam<'a> {
         let rows = choices.open.iter().map(|task| task.1.len()).sum::<usize>() + self.bag.machines();
         let columns = (self.width as usize).clamp(1024, 8192).min(MOST_CELLS / rows) / 8 * 8;
         self.descent = Some((Descent::new(choices, columns, self.width as usize), target, done));
-        (2 * entries + rows * columns) as u64 / CELLS
+        entries as u64
     }
 
     /// Takes the result of a pass, when what is left of the search would pay for this many more like it.

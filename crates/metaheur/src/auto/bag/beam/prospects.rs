@@ -4,14 +4,14 @@
 //! changes no count. It does make the machines nearly independent, and belief propagation corrects for the rest: each
 //! machine counts with the odds that a task's other machines give it.
 
+use fearless_simd::{Level, dispatch};
 use ndarray::Array2;
 
 use super::choices::Choices;
+use super::counts::{Item, cast_votes, count_backwards, take_logarithms};
 
-/// The rounds of belief propagation.
+/// The rounds of belief propagation. One more pass then makes the tables.
 const ROUNDS: usize = 4;
-/// No way is taken to be less likely than this beside the likeliest, which also keeps clear of subnormal numbers.
-const LEAST: f32 = 1e-15;
 
 /// One machine's counts.
 #[derive(Debug)]
@@ -22,151 +22,60 @@ pub(super) struct Prospects {
     pub(super) table: Array2<f32>,
 }
 
-/// The prospects of every machine, with this many columns.
-pub(super) fn prospects(choices: &Choices, columns: usize) -> Vec<Prospects> {
-    let mut places = vec![Vec::new(); choices.room.len()];
-    for (task, (_, own)) in choices.open.iter().enumerate() {
-        own.iter().enumerate().for_each(|(at, choice)| places[choice.machine].push((task, at)));
+/// The prospects of every machine. They are worked out one machine at a time, so that no step takes long.
+#[derive(Debug)]
+pub(super) struct Propagation {
+    pub(super) machines: Vec<Prospects>,
+    /// By machine: its open tasks, each with the place of the machine among its choices.
+    places: Vec<Vec<(usize, usize)>>,
+    /// By task and choice: the odds from its reduced cost alone.
+    priors: Vec<Vec<f64>>,
+    /// By task and choice: how much likelier its machine is to be filled with the task than without.
+    votes: Vec<Vec<f64>>,
+    steps: usize,
+}
+
+impl Propagation {
+    pub(super) fn new(choices: &Choices, columns: usize) -> Self {
+        let mut places = vec![Vec::new(); choices.room.len()];
+        for (task, (_, own)) in choices.open.iter().enumerate() {
+            own.iter().enumerate().for_each(|(at, choice)| places[choice.machine].push((task, at)));
+        }
+        let priors: Vec<Vec<_>> =
+            choices.open.iter().map(|task| task.1.iter().map(|at| libm::exp(-at.cost)).collect()).collect();
+        let votes = priors.iter().map(|own| vec![1.0; own.len()]).collect();
+        let blank = |(room, places): (&f64, &Vec<_>)| Prospects {
+            cell: room.max(1e-300) / (columns - 2) as f64,
+            table: Array2::zeros((places.len() + 1, columns)),
+        };
+        Self { machines: choices.room.iter().zip(&places).map(blank).collect(), places, priors, votes, steps: 0 }
     }
-    let priors: Vec<Vec<_>> =
-        choices.open.iter().map(|task| task.1.iter().map(|at| libm::exp(-at.cost)).collect()).collect();
-    // By task and choice: how much likelier its machine is to be filled with the task than without.
-    let mut votes: Vec<_> = priors.iter().map(|own| vec![1.0; own.len()]).collect();
-    let blank = |(room, places): (&f64, &Vec<_>)| Prospects {
-        cell: room.max(1e-300) / (columns - 2) as f64,
-        table: Array2::zeros((places.len() + 1, columns)),
-    };
-    let mut all: Vec<_> = choices.room.iter().zip(&places).map(blank).collect();
-    for round in 0..=ROUNDS {
-        for ((machine, places), price) in all.iter_mut().zip(&places).zip(&choices.prices) {
-            let item = |&(task, at): &(usize, usize)| {
-                let others = priors[task].iter().zip(&votes[task]).enumerate().filter(|other| other.0 != at);
-                let elsewhere: f64 = others.map(|(_, (prior, vote))| prior * vote).sum();
-                Item::new(
-                    priors[task][at] / (priors[task][at] + elsewhere),
-                    choices.open[task].1[at].time / machine.cell,
-                )
-            };
-            let items: Vec<_> = places.iter().map(item).collect();
-            let Some(table) = machine.table.as_slice_mut() else { continue };
-            count_backwards(table, &items, price * machine.cell);
-            if round < ROUNDS {
-                for (&(task, at), vote) in places.iter().zip(cast_votes(table, &items)) {
-                    votes[task][at] = (votes[task][at] * vote).sqrt();
-                }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.steps == (ROUNDS + 1) * self.machines.len()
+    }
+
+    /// Counts for the next machine, and returns the cells that it filled.
+    pub(super) fn step(&mut self, choices: &Choices) -> usize {
+        let (round, at) = (self.steps / self.machines.len(), self.steps % self.machines.len());
+        self.steps += 1;
+        let (Prospects { cell, table }, places) = (&mut self.machines[at], &self.places[at]);
+        let item = |&(task, at): &(usize, usize)| {
+            let (priors, time) = (&self.priors[task], choices.open[task].1[at].time);
+            let others = priors.iter().zip(&self.votes[task]).enumerate().filter(|other| other.0 != at);
+            let elsewhere: f64 = others.map(|(_, (prior, vote))| prior * vote).sum();
+            Item::new(priors[at] / (priors[at] + elsewhere), time / *cell)
+        };
+        let items: Vec<_> = places.iter().map(item).collect();
+        let (table, price) = (table.as_slice_mut().unwrap_or_default(), choices.prices[at] * *cell);
+        dispatch!(Level::new(), _ => count_backwards(table, &items, price));
+        if round < ROUNDS {
+            for (&(task, at), vote) in places.iter().zip(dispatch!(Level::new(), _ => cast_votes(table, &items))) {
+                self.votes[task][at] = (self.votes[task][at] * vote).sqrt();
             }
+        } else {
+            dispatch!(Level::new(), _ => take_logarithms(table));
         }
-    }
-    all.iter_mut().for_each(|machine| machine.table.mapv_inplace(logarithm));
-    all
-}
-
-/// A task as one machine sees it. Its time falls between two columns, which share its chance of coming here.
-#[derive(Clone, Copy)]
-struct Item {
-    chance: f32,
-    columns: usize,
-    beyond: f32,
-}
-
-impl Item {
-    fn new(chance: f64, columns: f64) -> Self {
-        let columns = columns.min(1e9);
-        Self { chance: chance as f32, columns: columns as usize, beyond: columns.fract() as f32 }
-    }
-
-    /// Its two lengths in columns, each with its part.
-    fn lengths(self) -> [(usize, f32); 2] {
-        [(self.columns, 1.0 - self.beyond), (self.columns + 1, self.beyond)]
-    }
-}
-
-/// Fills the rows from the last, where room is only idle time at this price a column.
-fn count_backwards(table: &mut [f32], items: &[Item], price: f64) {
-    let columns = table.len() / (items.len() + 1);
-    let (mut odds, decay) = (1.0, libm::exp(-price) as f32);
-    for value in &mut table[items.len() * columns..] {
-        (*value, odds) = (odds, (odds * decay).max(LEAST));
-    }
-    for (at, item) in items.iter().enumerate().rev() {
-        let (row, next) = table[at * columns..][..2 * columns].split_at_mut(columns);
-        row.iter_mut().zip(&*next).for_each(|(value, next)| *value = (1.0 - item.chance) * next);
-        for (length, part) in item.lengths() {
-            add(&mut row[length.min(columns)..], next, item.chance * part);
-        }
-        normalise(row);
-    }
-}
-
-/// For each item: the ways to fill the machine with it, over those without.
-fn cast_votes(table: &[f32], items: &[Item]) -> Vec<f64> {
-    let columns = table.len() / (items.len() + 1);
-    // The ways to have each room left before an item.
-    let (mut ways, mut next) = (vec![0.0; columns], vec![0.0; columns]);
-    ways[columns - 2] = 1.0;
-    let vote = |(item, after): (&Item, &[f32])| {
-        let mut with = 0.0;
-        next.iter_mut().zip(&ways).for_each(|(value, ways)| *value = (1.0 - item.chance) * ways);
-        for (length, part) in item.lengths() {
-            with += f64::from(part) * dot(&ways[length.min(columns)..], after);
-            add(&mut next, &ways[length.min(columns)..], item.chance * part);
-        }
-        let without = dot(&ways, after);
-        normalise(&mut next);
-        std::mem::swap(&mut ways, &mut next);
-        ((with + 1e-30) / (without + 1e-30)).clamp(1e-4, 1e4)
-    };
-    items.iter().zip(table.chunks_exact(columns).skip(1)).map(vote).collect()
-}
-
-/// The loops below keep this many sums apart, so that the compiler can use vectors without changing a result.
-const LANES: usize = 8;
-
-#[inline]
-fn add(sums: &mut [f32], values: &[f32], factor: f32) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
-}
-
-#[inline]
-fn dot(a: &[f32], b: &[f32]) -> f64 {
-    let (mut sums, (whole, rest)) = ([0.0; LANES], a.as_chunks::<LANES>());
-    for (a, b) in whole.iter().zip(b.as_chunks::<LANES>().0) {
-        (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    let rest = rest.iter().zip(&b[whole.len() * LANES..]).map(|(a, b)| a * b);
-    f64::from(sums.into_iter().chain(rest).sum::<f32>())
-}
-
-#[inline]
-fn normalise(row: &mut [f32]) {
-    let larger = |a: f32, b: f32| if b > a { b } else { a };
-    let mut most = [1e-30; LANES];
-    row.as_chunks::<LANES>()
-        .0
-        .iter()
-        .for_each(|values| (0..LANES).for_each(|at| most[at] = larger(most[at], values[at])));
-    let factor = 1.0 / most.into_iter().fold(0.0, larger);
-    row.iter_mut().for_each(|value| *value = larger(LEAST, *value * factor));
-}
-
-/// The natural logarithm to about a thousandth, from the bits of a positive number.
-#[inline]
-fn logarithm(value: f32) -> f32 {
-    let (exponent, rest) =
-        ((value.to_bits() >> 23) as i32 - 127, f32::from_bits(value.to_bits() & 0x7F_FFFF | 0x3F80_0000) - 1.0);
-    exponent as f32 * std::f32::consts::LN_2 + rest * (0.987_5 + rest * (-0.408_4 + rest * 0.114_6))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_machine_votes_for_the_task_that_fills_it() {
-        let (items, mut table) = ([60.0, 30.0, 25.0].map(|time| Item::new(0.5, time)), vec![0.0; 4 * 64]);
-        count_backwards(&mut table, &items, 1.0);
-        let votes = cast_votes(&table, &items);
-        assert!(votes[0] > 100.0 && votes[1] < 0.01 && votes[2] < 0.01, "{votes:?}");
-        assert!([1e-15, 0.3, 1.0, 1.9].iter().all(|&value| (logarithm(value) - libm::logf(value)).abs() < 2e-3));
+        table.len()
     }
 }
