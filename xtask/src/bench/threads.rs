@@ -10,7 +10,7 @@ use super::inputs::{clusters, generated, on_own_machines};
 use super::{Bench, publish};
 use crate::page::Table;
 
-const REPEATS: usize = 3;
+const REPEATS: u32 = 8;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     let [.., one_slot] = clusters();
@@ -27,27 +27,49 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         ("auto", "the cheapest fleet for 300 tasks", &clouds, &cheapest, 20_000),
         ("ga", "300 tasks on multi-core machines", &cores, &fastest, 20_000),
     ];
-    let mut table = Table::new(["Search", "Problem", "Evaluations", "One thread", "Two threads", "Times faster"]);
+    let mut table = Table::new([
+        "Search",
+        "Problem",
+        "Evaluations",
+        "One thread",
+        "Two threads",
+        "Times faster",
+        "Two runs at once",
+    ]);
     for (name, label, problem, goal, evaluations) in cases {
-        let [one, two] = least_times(|threads| {
-            let run = Run::default().with_threads(threads).with_evaluations(evaluations);
-            Ok(bench.plan(name, problem, goal, run)?.schedule)
+        let planner = bench.registry.planner_for(problem, name, &[])?;
+        let [one, two, pair] = mean_times(|threads| {
+            let mut run = Run::default().with_threads(threads).with_evaluations(evaluations);
+            Ok(planner.plan(problem, goal, &mut run)?.into_best())
         })?;
-        let figures = [format!("{one:.2} s"), format!("{two:.2} s"), format!("{:.2}", one / two)];
+        let figures = [
+            format!("{one:.2} s"),
+            format!("{two:.2} s"),
+            format!("{:.2}", one / two),
+            format!("{:.2}", 2.0 * one / pair),
+        ];
         table.add([format!("`{name}`"), label.to_owned(), evaluations.to_string()].into_iter().chain(figures));
     }
     publish(&table, "threads")
 }
 
-/// The least seconds on one thread and on two, which take turns. Every answer must be the same.
-fn least_times<T: PartialEq>(solve: impl Fn(usize) -> Result<T>) -> Result<[f64; 2]> {
-    let (mut least, mut first) = ([f64::INFINITY; 2], None);
-    for turn in 0..2 * REPEATS {
-        let began = Instant::now();
-        let answer = solve(1 + turn % 2)?;
-        least[turn % 2] = least[turn % 2].min(began.elapsed().as_secs_f64());
-        ensure!(first.as_ref().is_none_or(|first| *first == answer), "the threads changed the answer");
-        first = Some(answer);
+/// The mean seconds on one thread, on two, and for two runs at once on one each. They take turns, so that a change in
+/// the machine's load meets all three. Every answer must be the same.
+fn mean_times<T: PartialEq>(solve: impl Fn(usize) -> Result<T> + Sync) -> Result<[f64; 3]> {
+    let beside_another = || {
+        std::thread::scope(|scope| {
+            scope.spawn(|| solve(1).is_ok());
+            solve(1)
+        })
+    };
+    let ways: [&dyn Fn() -> Result<T>; 3] = [&|| solve(1), &|| solve(2), &beside_another];
+    let (mut means, first) = ([0.0; 3], solve(1)?);
+    for _ in 0..REPEATS {
+        for (mean, way) in means.iter_mut().zip(ways) {
+            let began = Instant::now();
+            ensure!(way()? == first, "the threads changed the answer");
+            *mean += began.elapsed().as_secs_f64() / f64::from(REPEATS);
+        }
     }
-    Ok(least)
+    Ok(means)
 }

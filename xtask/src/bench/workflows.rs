@@ -10,7 +10,7 @@ use super::{Bench, label, publish};
 use crate::page::{Table, geometric_mean, percent};
 
 const ROWS: [(&str, f64); 6] =
-    [("min-min", 0.0), ("cpop", 0.0), ("peft", 0.0), ("heft", 0.0), ("auto", 0.05), ("auto", 0.5)];
+    [("min-min", 0.0), ("cpop", 0.0), ("peft", 0.0), ("heft", 0.0), ("auto", 0.05), ("auto", 1.0)];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     let workflows = generated_workflows()?;
