@@ -87,7 +87,7 @@ fn vectors(bench: &Bench, data: &Path) -> Result<()> {
         }
     }
     let mut table = Table::new(["Algorithm", &format!("Bins for {} instances", packings.len())]);
-    for (name, seconds) in [("first-fit", 0.0), ("first-fit-decreasing", 0.0), ("dot-product", 0.0), ("auto", 2.0)] {
+    for (name, seconds) in [("first-fit", 0.0), ("first-fit-decreasing", 0.0), ("dot-product", 0.0), ("auto", 5.0)] {
         let bins = packings.iter().map(|packing| Ok(place(bench, name, packing, within(seconds))?.nodes_used));
         table.add([label(name, seconds), bins.sum::<Result<usize>>()?.to_string()]);
     }
