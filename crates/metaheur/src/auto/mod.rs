@@ -64,7 +64,9 @@ impl Auto {
             }
             let mut jobs: Vec<_> = seeds.iter().map(|seed| (seed, rounds.run.aside(), None)).collect();
             // A seed that refuses the problem is simply no seed.
-            rounds.workers.for_each(&mut jobs, |(seed, run, plans)| *plans = seed.plan(problem, goal, run).ok());
+            rounds
+                .workers
+                .share(&mut [(); 2], &mut jobs, |(), (seed, run, plans)| *plans = seed.plan(problem, goal, run).ok());
             rounds.count(jobs.len() as u64);
             starts.extend(jobs.into_iter().filter_map(|job| job.2).flat_map(Plans::into_schedules));
         }

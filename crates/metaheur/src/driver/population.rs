@@ -9,6 +9,8 @@ use crate::space::Evaluation;
 
 /// The least work in a batch that pays for waking threads.
 const PARALLEL_NANOS: f64 = 3e5;
+/// A batch is cut into about this many pieces for each thread, so that none waits long for a slower one.
+const PIECES: usize = 16;
 
 /// A fixed number of points, each with what it was worth when last evaluated. A [`Driver`] makes one.
 ///
@@ -130,28 +132,27 @@ impl Driver<'_> {
     /// Returns how many were evaluated before any interruption.
     fn evaluate_in_parallel(&mut self, population: &mut Population, members: Range<usize>) -> usize {
         let Population { length, width, .. } = *population;
-        let share = members.len().div_ceil(self.workers.threads());
-        while self.evaluators.len() < members.len().div_ceil(share) {
+        let share = members.len().div_ceil(PIECES * self.workers.threads());
+        while self.evaluators.len() < members.len().min(self.workers.threads()) {
             self.evaluators.push(self.space.evaluator());
         }
         let mut objectives = &mut population.objectives[rows(members.clone(), width)];
         let shares = population.evaluations[members.clone()].chunks_mut(share).zip(members.step_by(share));
         let mut jobs: Vec<_> = shares
-            .zip(&mut self.evaluators)
-            .map(|((evaluations, first), evaluator)| {
+            .map(|(evaluations, first)| {
                 let objectives = objectives.split_off_mut(..evaluations.len() * width).unwrap_or_default();
-                (evaluator, evaluations, objectives, first..first)
+                (evaluations, objectives, first..first)
             })
             .collect();
         let (genes, budget) = (&population.genes, &self.ledger.budget);
-        self.workers.for_each(&mut jobs, |(evaluator, evaluations, objectives, done)| {
+        self.workers.share(&mut self.evaluators, &mut jobs, |evaluator, (evaluations, objectives, done)| {
             for (at, evaluation) in evaluations.iter_mut().enumerate().take_while(|_| !budget.is_interrupted()) {
                 let point = &genes[rows(done.end..done.end + 1, length)];
                 *evaluation = evaluator.evaluate(point, &mut objectives[rows(at..at + 1, width)]);
                 done.end += 1;
             }
         });
-        let done: Vec<_> = jobs.into_iter().map(|job| job.3).collect();
+        let done: Vec<_> = jobs.into_iter().map(|job| job.2).collect();
         for member in done.iter().cloned().flatten() {
             self.objectives.copy_from_slice(&population.objectives[rows(member..member + 1, width)]);
             self.record(population.genes(member), population.evaluations[member]);

@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// A local pool, started when it is first needed.
+/// The caller's thread and a local pool, which is started when it is first needed.
 #[derive(Debug)]
 pub(crate) struct Workers {
     threads: usize,
@@ -26,37 +25,48 @@ impl Workers {
         self.threads
     }
 
-    /// Runs `work` on every item, in any order, and returns when all are done.
-    pub(crate) fn for_each<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
-        match self.pool_for(items.len()) {
-            Some(pool) => pool.install(|| items.par_iter_mut().with_max_len(1).for_each(&work)),
-            None => items.iter_mut().for_each(work),
-        }
+    /// Does all jobs, in any order. Each thread works with a tool of its own, and takes the next job when it is free.
+    pub(crate) fn share<T: Send, J: Send>(
+        &self,
+        tools: &mut [T],
+        jobs: &mut [J],
+        work: impl Fn(&mut T, &mut J) + Sync,
+    ) {
+        self.queue(tools, jobs, |tool, job| {
+            work(tool, job);
+            false
+        });
     }
 
-    /// Gives every item turns for as long as it asks for another. The items queue for the threads, so they all end at
-    /// about the same time even if some are slower.
-    pub(crate) fn take_turns<T: Send>(&self, items: &mut [T], turn: impl Fn(&mut T) -> bool + Sync) {
-        let Some(pool) = self.pool_for(items.len()) else {
-            return items.iter_mut().for_each(|item| while turn(item) {});
+    /// Gives every job turns for as long as it asks for another, so they all end at about the same time even if some
+    /// are slower.
+    pub(crate) fn take_turns<J: Send>(&self, jobs: &mut [J], turn: impl Fn(&mut J) -> bool + Sync) {
+        self.queue(&mut vec![(); self.threads], jobs, |(), job| turn(job));
+    }
+
+    fn queue<T: Send, J: Send>(&self, tools: &mut [T], jobs: &mut [J], turn: impl Fn(&mut T, &mut J) -> bool + Sync) {
+        let hands = tools.len().min(jobs.len()).min(self.threads);
+        let Some((own, others)) = tools[..hands].split_first_mut() else { return };
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
+        let Some(Some(pool)) = (hands > 1).then(|| self.pool.get_or_init(start)) else {
+            return jobs.iter_mut().for_each(|job| while turn(own, job) {});
         };
-        let queue = Mutex::new(items.iter_mut().collect::<VecDeque<_>>());
+        let queue = Mutex::new(jobs.iter_mut().collect::<VecDeque<_>>());
         let exchange = |unfinished| {
             let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
             queue.extend::<Option<_>>(unfinished);
             queue.pop_front()
         };
-        pool.broadcast(|_| {
+        let serve = &|tool: &mut T| {
             let mut held = exchange(None);
-            while let Some(item) = held {
-                held = exchange(turn(item).then_some(item));
+            while let Some(job) = held {
+                held = exchange(turn(tool, job).then_some(job));
             }
+        };
+        pool.in_place_scope(|scope| {
+            others.iter_mut().for_each(|tool| scope.spawn(move |_| serve(tool)));
+            serve(own);
         });
-    }
-
-    fn pool_for(&self, items: usize) -> Option<&ThreadPool> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        (self.threads > 1 && items > 1).then(|| self.pool.get_or_init(start))?.as_ref()
     }
 }
 
@@ -65,14 +75,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_item_gets_the_turns_that_it_asks_for() {
+    fn every_job_gets_the_turns_that_it_asks_for() {
         for threads in [1, 2, 8] {
-            let mut items = [(1, 0), (40, 0), (7, 0)];
-            Workers::new(threads).take_turns(&mut items, |(wanted, had)| {
+            let mut jobs = [(1, 0), (40, 0), (7, 0)];
+            Workers::new(threads).take_turns(&mut jobs, |(wanted, had)| {
                 *had += 1;
                 had < wanted
             });
-            assert_eq!(items, [(1, 1), (40, 40), (7, 7)]);
+            assert_eq!(jobs, [(1, 1), (40, 40), (7, 7)]);
         }
     }
 }
