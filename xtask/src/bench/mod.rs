@@ -70,16 +70,22 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
     if let Some(unknown) = names.iter().find(|name| FAMILIES.iter().all(|family| family.0 != **name)) {
         bail!("`{unknown}` is no family: {}", FAMILIES.iter().map(|family| family.0).collect::<Vec<_>>().join(", "));
     }
+    let chosen: Vec<_> =
+        FAMILIES.iter().filter(|family| names.is_empty() || names.iter().any(|name| *name == family.0)).collect();
+    let [(name, family)] = chosen[..] else {
+        // A process for each, so that the memory of one does not count for the next.
+        return chosen.iter().try_for_each(|(name, _)| {
+            let status = Command::new(std::env::current_exe()?).args(["bench", name]).args(&flags).status()?;
+            ensure!(status.success(), "the family `{name}` failed");
+            Ok(())
+        });
+    };
     let data = std::env::var_os("STRATIFORM_DATA").map(PathBuf::from);
     let bench =
         Bench { registry: Registry::standard(), data, has_peers: !flags.is_empty(), skipped: RefCell::default() };
-    for (name, family) in
-        FAMILIES.iter().filter(|family| names.is_empty() || names.iter().any(|name| *name == family.0))
-    {
-        let began = Instant::now();
-        family(&bench)?;
-        eprintln!("{name} took {:.0} s", began.elapsed().as_secs_f64());
-    }
+    let began = Instant::now();
+    family(&bench)?;
+    eprintln!("{name} took {:.0} s", began.elapsed().as_secs_f64());
     bench.skipped.borrow().iter().for_each(|what| println!("skipped: {what}"));
     Ok(())
 }

@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
 use crate::page::{Table, mean};
 
-/// The mean of a figure over the seeds, and half the width of its 95% interval.
+/// The mean of a figure over the seeds, and half the width of Student's 95% interval.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Figure {
     mean: f64,
@@ -12,12 +14,13 @@ pub(super) struct Figure {
 }
 
 impl Figure {
-    /// From a value for each seed, of which there must be enough for the normal approximation.
+    /// From a value for each seed.
     pub(super) fn over(values: impl IntoIterator<Item = f64>) -> Self {
         let values = Vec::from_iter(values);
         let (mean, count) = (mean(&values), values.len() as f64);
         let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
-        Self { mean, margin: 1.96 * (squares / (count - 1.0) / count).sqrt() }
+        let quantile = StudentsT::new(0.0, 1.0, count - 1.0).map_or(f64::INFINITY, |curve| curve.inverse_cdf(0.975));
+        Self { mean, margin: quantile * (squares / (count - 1.0) / count).sqrt() }
     }
 
     /// By how many percent the first of each pair is above the second.
@@ -70,5 +73,10 @@ mod tests {
         let figure = Figure::over([9.0, 11.0].repeat(20));
         let verdicts = [9.0..=11.0, 10.0..=f64::INFINITY, 10.5..=11.0].map(|range| figure.verdict(&range));
         assert_eq!(verdicts, ["holds", "undecided", "does not hold"]);
+    }
+
+    #[test]
+    fn few_seeds_widen_the_interval() {
+        assert_eq!(Figure::over([-3.0, 1.0, 1.0, 1.0]).text(""), "+0.000 ± 3.182");
     }
 }
