@@ -7,14 +7,18 @@ use crate::model::{Error, Rng, Schedule, Score};
 use crate::operators::annealing::{Noise, cooled, pick};
 
 /// The share of the gap below the best makespan within which paths are pressed down.
-const PRESSURE: f64 = 0.4;
-/// The first temperature of a sketch, that of the long cooling from the best one, and the last, as shares of the gap.
+const PRESSURE: f64 = 0.3;
+/// The usual first temperature of a sketch, that of the long cooling from the best one, and the last, as shares of the gap.
 const SKETCH_HEAT: f64 = 0.1;
 const HEAT: [f64; 2] = [0.07, 0.005];
 /// Which tasks share a machine is settled early in a cooling. So this share of the search goes to short ones, each
 /// with this many evaluations for a task.
-const SKETCHING: f64 = 0.45;
-const SKETCH: f64 = 120.0;
+const SKETCHING: f64 = 0.8;
+const SKETCH: f64 = 45.0;
+/// No one heat suits all graphs, so the logarithm of each sketch's is drawn within this distance of the usual one.
+const SPREAD: f64 = 1.2;
+/// The share of the sketches that start from the best schedule so far, not from a seed.
+const FROM_BEST: f64 = 0.5;
 
 pub(super) struct Annealer<'a> {
     graph: &'a Graph<'a>,
@@ -31,6 +35,8 @@ pub(super) struct Annealer<'a> {
     /// The evaluations of this sketch so far, until the long cooling begins.
     sketched: Option<f64>,
     is_first_sketch: bool,
+    /// The first temperature of this sketch.
+    sketch_heat: f64,
 }
 
 impl<'a> Annealer<'a> {
@@ -50,6 +56,7 @@ impl<'a> Annealer<'a> {
             splices: Default::default(),
             sketched: Some(0.0),
             is_first_sketch: true,
+            sketch_heat: SKETCH_HEAT,
         }
     }
 
@@ -71,12 +78,9 @@ impl<'a> Annealer<'a> {
             Some(share) if share < 1.0 && done < SKETCHING => {
                 // A graph so large that not even one sketch fits is still cooled to the end.
                 let is_last = done / SKETCHING > share && self.is_first_sketch;
-                return cooled(SKETCH_HEAT, HEAT[1], if is_last { done / SKETCHING } else { share });
+                return cooled(self.sketch_heat, HEAT[1], if is_last { done / SKETCHING } else { share });
             }
-            Some(_) if done < SKETCHING => {
-                self.present = Sequences::new(self.graph, &self.starts[self.rng.below(self.starts.len())]);
-                (self.sketched, self.is_first_sketch) = (Some(0.0), false);
-            }
+            Some(_) if done < SKETCHING => self.begin_sketch(),
             Some(_) => {
                 self.present.load(&self.best);
                 self.sketched = None;
@@ -84,6 +88,16 @@ impl<'a> Annealer<'a> {
         }
         self.list_critical();
         self.heat(done)
+    }
+
+    fn begin_sketch(&mut self) {
+        if self.rng.chance(FROM_BEST) {
+            self.present.load(&self.best);
+        } else {
+            self.present = Sequences::new(self.graph, &self.starts[self.rng.below(self.starts.len())]);
+        }
+        self.sketch_heat = SKETCH_HEAT * libm::exp(self.rng.between(-SPREAD, SPREAD));
+        (self.sketched, self.is_first_sketch) = (Some(0.0), false);
     }
 
     fn list_critical(&mut self) {
