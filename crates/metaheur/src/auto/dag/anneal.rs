@@ -8,7 +8,7 @@ use crate::operators::annealing::{Noise, cooled, pick};
 
 /// The share of the gap below the best makespan within which paths are pressed down.
 const PRESSURE: f64 = 0.3;
-/// The usual first temperature of a sketch, that of the long cooling from the best one, and the last, as shares of the gap.
+/// As shares of the gap: the usual first temperature of a sketch, that of the long cooling, and the last of both.
 const SKETCH_HEAT: f64 = 0.1;
 const HEAT: [f64; 2] = [0.07, 0.005];
 /// Which tasks share a machine is settled early in a cooling. So this share of the search goes to short ones, each
