@@ -104,7 +104,12 @@ impl Online<'_> {
         let problem = self.world.problem;
         self.parents.clear();
         self.parents.extend(problem.parents(task).iter().map(|parent| (self.ids[parent.task.index()], parent.data)));
-        self.ids[task.index()] = self.cluster.submit(&with_own_times(problem, task), &self.parents)?;
+        let mut told = with_own_times(problem, task);
+        // A cluster would go by the estimate alone, but a simulated task needs a true run time.
+        if told.work().is_none() && told.estimate().is_some() && told.runtimes().next().is_none() {
+            told = Cow::Owned(Task::new(told.id()).with_release(told.release()));
+        }
+        self.ids[task.index()] = self.cluster.submit(&told, &self.parents)?;
         self.tasks.push(task);
         self.world.record(Change::Submitted, task, None);
         Ok(())
@@ -194,5 +199,29 @@ impl Online<'_> {
     fn report_beginnings(&mut self) -> Result<(), Error> {
         let mut running = self.begun.drain(..).filter(|&task| self.world.is_running(task));
         running.try_for_each(|task| self.cluster.began(self.ids[task.index()]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Simulation;
+    use crate::model::*;
+
+    struct Eager;
+
+    impl Policy for Eager {
+        fn react(&mut self, event: &Event, turn: &mut Turn<'_>) {
+            if let Event::Ready(task) = *event {
+                _ = turn.queue(task, MachineId::new(0));
+            }
+        }
+    }
+
+    #[test]
+    fn an_estimate_is_no_run_time() {
+        let workload = [Task::new("guessed").with_estimate(Seconds(60.0))].into_iter().collect();
+        let problem = Problem::new(workload, Platform::new().with_machine(Machine::new("m"))).unwrap();
+        let execution = Simulation::new(&problem).run(&mut Eager).unwrap();
+        assert_eq!((execution.metrics().finished, execution.metrics().rejected), (0, 1));
     }
 }
