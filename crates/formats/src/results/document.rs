@@ -100,6 +100,9 @@ pub struct ResultDocument {
     /// What is rented.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub machines: Option<Vec<MachineRow>>,
+    /// The leases that were held before the plan was made.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub held: Vec<Value>,
     /// The intervals of a consolidation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub series: Option<Vec<Value>>,
@@ -161,6 +164,9 @@ pub struct Point {
     pub binding_resource: Option<String>,
     /// What is rented.
     pub machines: Vec<MachineRow>,
+    /// The leases that were held before the plan was made.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub held: Vec<Value>,
     /// The tasks of a schedule.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tasks: Option<Vec<TaskRow>>,
@@ -247,12 +253,13 @@ impl ResultDocument {
 
     /// A document about one answer.
     pub fn of_point(point: Point, status: Status) -> Self {
-        let Point { metrics, bill, binding_resource, machines, tasks, transfers, items, paths } = point;
+        let Point { metrics, bill, binding_resource, machines, held, tasks, transfers, items, paths } = point;
         Self {
             metrics,
             bill,
             binding_resource,
             machines: Some(machines),
+            held,
             tasks,
             transfers,
             items,

@@ -54,6 +54,10 @@ impl Point {
                 cost: problem.offer(lease.kind).map(|offer| offer.price_from(lease.start, lease.end - lease.start).0),
             }
         });
+        let held = schedule
+            .held_leases(problem)
+            .into_iter()
+            .map(|held| json!({"name": names[held.machine.index()], "lease_end_s": held.end.0, "cost": held.cost.0}));
         let bill = json!({
             "work": metrics.bill.work.0,
             "boot": metrics.bill.boot.0,
@@ -65,6 +69,7 @@ impl Point {
             metrics: figures(metrics),
             bill: Some(bill),
             machines: leases.collect(),
+            held: held.collect(),
             transfers: schedule
                 .transfers()
                 .iter()

@@ -63,6 +63,24 @@ impl<'a> CostModel<'a> {
 
     /// The bound without the search over partitions.
     pub(super) fn quick_bound(&self, deadline: Option<Seconds>) -> (f64, String) {
+        // Machines that are in use cost at least what their work does, and that may pay for some time of new tasks.
+        let (mut owed, mut free) = (0.0, 0.0);
+        for spec in self.classes.problem.platform().machines() {
+            let Some(tenure) = spec.tenure() else { continue };
+            let from = if spec.capacity().cores().is_some() { tenure.now } else { tenure.busy_to() };
+            owed += tenure.price_to(spec, tenure.busy_to()).0;
+            free += spec.price_from(from, tenure.billed_to(tenure.busy_to()) - from).0;
+        }
+        let (lower, cause) = self.new_tasks(deadline);
+        if owed > 0.0 && lower <= free {
+            (owed, "the work that runs already".to_owned())
+        } else {
+            (owed + (lower - free).max(0.0), cause)
+        }
+    }
+
+    /// The least that the tasks cost, if nothing is paid yet.
+    fn new_tasks(&self, deadline: Option<Seconds>) -> (f64, String) {
         let problem = self.classes.problem;
         let rates: Vec<f64> = (0..self.cheapest.len()).map(|class| self.rate(class, deadline)).collect();
         if !self.classes.allow(super::RESTRICTIONS) {

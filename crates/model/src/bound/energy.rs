@@ -35,13 +35,15 @@ pub(super) fn bound(problem: &Problem, objective: Objective) -> (f64, String) {
         on.fold(f64::INFINITY, f64::min)
     };
     let work = problem.tasks().map(least).fold(0.0, |sum, joules| sum + joules);
-    let idle: f64 = problem.machines().map(|machine| rates(problem.kind_of(machine))[0]).sum();
+    let fixed = problem.machines().map(|machine| problem.kind_of(machine));
+    let fixed = fixed.filter(|&kind| problem.spec(kind).held_lease().is_none() && rates(kind)[0] > 0.0);
+    let since = |kind| problem.spec(kind).tenure().map_or(0.0, |tenure| tenure.now.0);
+    let mut end = None;
+    let mut idle_time = |kind| (*end.get_or_insert_with(|| makespan::bound(problem).0) - since(kind)).max(0.0);
+    let idle: f64 = fixed.map(|kind| rates(kind)[0] * idle_time(kind)).sum();
     let cause = "each task on the machine where it draws least";
     if idle > 0.0 {
-        (
-            work + idle * makespan::bound(problem).0,
-            format!("{cause}, and the fixed machines' idle draw for the least makespan"),
-        )
+        (work + idle, format!("{cause}, and the fixed machines' idle draw for the least makespan"))
     } else {
         (work, cause.to_owned())
     }

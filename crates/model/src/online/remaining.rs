@@ -6,7 +6,7 @@ use super::cluster::Cluster;
 use super::job::TaskState;
 use super::node::MachineState;
 use crate::base::{Bytes, Cores, Demand, Error, KindId, MachineId, Money, Seconds, TaskId, Watts};
-use crate::problem::{Machine, Offer, Platform, PowerCurve, Problem, Sharing, Task, Workload};
+use crate::problem::{Machine, Offer, Platform, PowerCurve, Problem, Sharing, Task, Tenure, Workload};
 
 /// A task that has outlived its estimate is expected to go on for this share of it.
 const OVERRUN: f64 = 0.1;
@@ -18,8 +18,10 @@ const CRUMB: Cores = Cores::from_milli(1);
 ///
 /// - A task that runs holds its room until it should end. It is in the problem as a [milestone](Task::is_milestone) at
 ///   that time, and so is a finished task whose data is still needed, so data travels from where it lies.
-/// - Each machine that is held is a fixed machine, priced for the time in which it runs anything. One that takes no
-///   tasks is there only to send its data. Offers have what is left of their quotas.
+/// - Each machine that is held is a fixed machine. One that takes no tasks is there only to send its data. Offers have
+///   what is left of their quotas.
+/// - Cost and energy count from now on, with the work that runs. A [held lease](crate::schedule::HeldLease) keeps its
+///   billing, and is paid until its last task or outgoing transfer ends.
 /// - A queued task whose data is on its way stays on its machine.
 /// - A tenant whose tasks might exceed its limit starts no more until those that run have ended.
 #[derive(Clone, Debug)]
@@ -100,7 +102,7 @@ struct Outlook<'a> {
 }
 
 impl Outlook<'_> {
-    fn remaining(&self, wanted: &[TaskId], keeps_ids: bool) -> Result<Remaining, Error> {
+    fn remaining(&self, wanted: &[TaskId], is_whole: bool) -> Result<Remaining, Error> {
         let cluster = self.cluster;
         let (mut tasks, mut places, mut edges) = (Vec::new(), BTreeMap::new(), Vec::new());
         let mut place = |task: TaskId| {
@@ -123,7 +125,10 @@ impl Outlook<'_> {
         let offers: Vec<_> = cluster.kinds().filter(|&kind| cluster.may_lease(kind)).collect();
         let has_milestones = tasks.iter().any(|&task| self.settled_on(task).is_some());
         let is_planned = |task| places.contains_key(&task);
-        let fixed = machines.iter().map(|&machine| self.machine(machine, &is_planned, has_milestones));
+        let fixed = machines.iter().map(|&id| {
+            let machine = self.machine(id, &is_planned, has_milestones);
+            if is_whole { self.in_use(id, machine) } else { machine }
+        });
         let platform = fixed.fold(cluster.platform.without_machines(), Platform::with_machine);
         let platform = offers.iter().filter_map(|&kind| self.offer(kind)).fold(platform, Platform::with_offer);
 
@@ -131,19 +136,19 @@ impl Outlook<'_> {
         let mut ids = std::collections::BTreeSet::new();
         for &id in &tasks {
             let (own, serial) = (cluster.task(id).id(), cluster.serial(id));
-            let is_own = keeps_ids && !own.is_empty() && ids.insert(own);
+            let is_own = is_whole && !own.is_empty() && ids.insert(own);
             let name = if is_own {
                 own.to_owned()
-            } else if keeps_ids {
+            } else if is_whole {
                 format!("{own}#{serial}")
             } else {
                 serial.to_string()
             };
             let task = self.task(id, &offers, &waits).with_id(name);
-            workload.add(if task.is_divisible() && !keeps_ids { task.with_divisible(false) } else { task });
+            workload.add(if task.is_divisible() && !is_whole { task.with_divisible(false) } else { task });
         }
         edges.into_iter().for_each(|(parent, child, data)| workload.link(parent, child, data));
-        let tenants = cluster.tenants.iter().filter(|_| keeps_ids).cloned();
+        let tenants = cluster.tenants.iter().filter(|_| is_whole).cloned();
         let problem = Problem::new(tenants.fold(workload, Workload::with_tenant), platform)?;
         Ok(Remaining { problem, tasks, machines, offers })
     }
@@ -230,13 +235,30 @@ impl Outlook<'_> {
         })
     }
 
+    /// A machine with what is owed for it from now on.
+    fn in_use(&self, id: MachineId, machine: Machine) -> Machine {
+        let (cluster, node) = (self.cluster, &self.cluster.nodes[id.index()]);
+        let work = cluster.running(id).chain(node.guests.iter().copied());
+        let load = |task| cluster.spec(node.kind).capacity().load(cluster.task(task).demand());
+        let work = work.filter_map(|task| Some((load(task), cluster.likely_finish(task)?))).collect();
+        let is_billed = node.is_available() || node.state == MachineState::Draining;
+        let lease = cluster.offer(node.kind).filter(|_| is_billed).map(|offer| (offer.clone(), node.since));
+        if lease.is_none() && cluster.now == Seconds::ZERO && cluster.running(id).len() == 0 {
+            return machine;
+        }
+        machine.with_tenure(Tenure { now: cluster.now, work, lease })
+    }
+
     /// One machine with the work that it has. Behind a queue that is not planned, it is full until it should be through.
     fn machine(&self, id: MachineId, is_planned: &dyn Fn(TaskId) -> bool, has_milestones: bool) -> Machine {
         let (cluster, node) = (self.cluster, &self.cluster.nodes[id.index()]);
         let (spec, machine) = (cluster.spec(node.kind), self.like(node.kind).with_name((self.name)(id)));
         if !node.is_available() {
-            let idle = machine.with_cores(CRUMB).with_memory(Bytes::ZERO).with_price_per_hour(Money::ZERO);
-            return idle.with_power(PowerCurve::new([Watts::ZERO]));
+            let holder = machine.with_cores(CRUMB).with_memory(Bytes::ZERO);
+            return match node.state {
+                MachineState::Draining => holder,
+                _ => holder.with_price_per_hour(Money::ZERO).with_power(PowerCurve::new([Watts::ZERO])),
+            };
         }
         let up = if node.state == MachineState::Booting { node.up_at.max(cluster.now) } else { self.origin };
         let machine = machine.with_sharing(Sharing::Space).with_busy_until(self.time(up));

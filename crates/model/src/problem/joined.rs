@@ -345,6 +345,7 @@ impl Problem {
                 && machine.busy_until() == Seconds::ZERO
                 && machine.running().next().is_none()
                 && machine.background().is_none()
+                && machine.tenure().is_none()
         };
         self.shortlist.is_empty()
             && !self.has_tenant_limits

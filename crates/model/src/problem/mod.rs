@@ -16,6 +16,7 @@ pub(crate) use admission::{Destination, Obstacle, short_sites, why_nowhere};
 pub(crate) use islands::Islands;
 pub use joined::Problem;
 pub(crate) use platform::Routes;
+pub(crate) use platform::Tenure;
 pub use platform::{
     Hosting, Link, Machine, Network, Offer, Ownership, Partition, Platform, PowerCurve, Priorities, Route, Series,
     Sharing, Site,

@@ -6,5 +6,5 @@ mod slots;
 
 pub use check::{Status, Violation, ViolationKind, check, check_run};
 pub(crate) use measure::excess;
-pub use measure::{Bill, Goal, Meter, Metrics, Objective};
+pub use measure::{Bill, Goal, HeldLease, Meter, Metrics, Objective};
 pub use slots::{Lease, Outcome, Part, Schedule, Slot, Transfer};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use stratiform::formats::printable;
 use stratiform::model::{Bill, KindId, Lease, Money, Problem, Schedule, Seconds};
 
 use super::columns;
@@ -23,6 +24,17 @@ pub(super) fn shopping_list(problem: &Problem, schedule: &Schedule) -> String {
     let header = ["Rent", "Type", "Site", "From", "To", "Cost"].map(String::from);
     let rows = groups.iter().map(|leases| row(problem, leases));
     if groups.is_empty() { String::new() } else { format!("\n{}", columns(std::iter::once(header).chain(rows))) }
+}
+
+/// When to give back the leases that were held before the plan. Empty if there are none.
+pub(super) fn returns(problem: &Problem, schedule: &Schedule) -> String {
+    let held = schedule.held_leases(problem);
+    let header = ["Give back", "At", "Still to pay"].map(String::from);
+    let rows = held.iter().take(MOST_LINES).map(|held| {
+        [printable(&problem.machine_name(held.machine)).to_string(), clock(held.end), held.cost.to_string()]
+    });
+    let more = if held.len() > MOST_LINES { "… --json lists more\n" } else { "" };
+    if held.is_empty() { String::new() } else { format!("\n{}{more}", columns(std::iter::once(header).chain(rows))) }
 }
 
 fn row(problem: &Problem, leases: &[Lease]) -> [String; 6] {

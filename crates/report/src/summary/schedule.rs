@@ -6,7 +6,7 @@ use stratiform::model::Status;
 use stratiform::model::{Goal, Metrics, Money, Objective};
 use stratiform::words::{title, words};
 
-use super::leases::{itemised, shopping_list};
+use super::leases::{itemised, returns, shopping_list};
 use super::{columns, counted, percent};
 use stratiform::formats::printable;
 
@@ -32,6 +32,7 @@ pub(super) fn schedule(scheduled: &Scheduled, origin: &str, more: Vec<[String; 2
     } else {
         let figures = columns(figures(goal, answer, more));
         text += &format!("\n{figures}{}{}", front(goal, answer), shopping_list(problem, schedule));
+        text += &returns(problem, schedule);
     }
     text
 }

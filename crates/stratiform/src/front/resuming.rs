@@ -37,10 +37,6 @@ impl Options {
         let mut ids = rest.tasks().iter().map(|task| ids[task]);
         let workload = rest.problem().workload().clone().map_tasks(|task| task.with_id(ids.next().unwrap_or_default()));
         let rest = Problem::new(workload, rest.problem().platform().clone())?;
-        if past.cluster.machines().any(|machine| past.cluster.offer(past.cluster.kind_of(machine)).is_some()) {
-            let words = "the cost counts a lease that is already held only for the time in which it runs new tasks";
-            warnings.push(Diagnostic::plain(words));
-        }
         Ok(joined.with_problem(rest))
     }
 }

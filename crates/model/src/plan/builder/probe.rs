@@ -113,10 +113,18 @@ impl ScheduleBuilder<'_> {
                 offer.price(length) - offer.price(lease.end - lease.start)
             }
             (None, _) => {
+                let spec = problem.spec(fit.kind);
                 let lane = machine.and_then(|machine| self.lanes.get(machine.index()));
-                let price = problem.spec(fit.kind).price_per_hour();
-                lane.filter(|_| price > Money::ZERO)
-                    .map_or(Money::ZERO, |lane| price * lane.timeline.added_busy(fit.start.0, fit.finish.0) / 3600.0)
+                match (lane.filter(|_| spec.price_per_hour() > Money::ZERO), spec.held_lease()) {
+                    (None, _) => Money::ZERO,
+                    (Some(lane), Some(tenure)) => {
+                        let end = tenure.busy_to().max(Seconds(lane.timeline.end()));
+                        tenure.price_to(spec, end.max(fit.finish)) - tenure.price_to(spec, end)
+                    }
+                    (Some(lane), None) => {
+                        spec.price_per_hour() * lane.timeline.added_busy(fit.start.0, fit.finish.0) / 3600.0
+                    }
+                }
             }
         };
         // The further machines of a task are taken to add as much as its first.

@@ -151,6 +151,14 @@ impl Timeline {
         }
     }
 
+    /// The time from which nothing runs.
+    pub(super) fn end(&self) -> f64 {
+        match &self.0 {
+            Form::Exclusive(gaps) => gaps.tail(),
+            Form::Shared { profile, .. } => profile.end(),
+        }
+    }
+
     /// The time from which there is always room for the smallest task.
     pub(super) fn open_from(&self) -> f64 {
         match &self.0 {

@@ -72,11 +72,17 @@ impl Profile {
         self.steps[Place::default()].time
     }
 
+    /// The time from which everything is free.
+    #[inline]
+    pub(super) fn end(&self) -> f64 {
+        self.steps[self.steps.before_last(0)].time
+    }
+
     /// The first start, from `ready` on, at which a demand fits for this long. It must fit the capacity.
     #[inline]
     pub(super) fn earliest(&self, ready: f64, length: f64, demand: Amount) -> f64 {
         let mut start = ready.max(self.start());
-        if start >= self.steps[self.steps.before_last(0)].time {
+        if start >= self.end() {
             return start;
         }
         let (mut at, mut tried) = (self.steps.holding(start), 0);

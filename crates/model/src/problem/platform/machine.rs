@@ -1,6 +1,6 @@
 //! One kind of machine.
 
-use super::{PowerCurve, Series};
+use super::{PowerCurve, Series, Tenure};
 use crate::base::{Bytes, Capacity, Cores, Demand, GpuType, Gpus, Money, Seconds};
 
 /// How a simulated machine treats more tasks than it has cores for. Plans never ask for more than it has.
@@ -38,6 +38,8 @@ pub struct Machine {
     partitions: Vec<Box<str>>,
     busy_until: Seconds,
     running: Vec<(Demand, Seconds)>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    tenure: Option<Box<Tenure>>,
 }
 
 impl Machine {
@@ -62,6 +64,7 @@ impl Machine {
             qos: Vec::new(),
             busy_until: Seconds::ZERO,
             running: Vec::new(),
+            tenure: None,
         }
     }
 
@@ -295,7 +298,30 @@ impl Machine {
 
     /// One machine of this kind, without the work that it started with.
     pub(crate) fn emptied(&self) -> Self {
-        Self { count: 1, busy_until: Seconds::ZERO, running: Vec::new(), partitions: Vec::new(), ..self.clone() }
+        Self {
+            count: 1,
+            busy_until: Seconds::ZERO,
+            running: Vec::new(),
+            partitions: Vec::new(),
+            tenure: None,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn with_tenure(self, tenure: Tenure) -> Self {
+        Self { tenure: Some(Box::new(tenure)), ..self }
+    }
+
+    /// What is owed for it, in [what remains](crate::Cluster::remaining) of a cluster.
+    #[inline]
+    pub(crate) fn tenure(&self) -> Option<&Tenure> {
+        self.tenure.as_deref()
+    }
+
+    /// Its tenure, if it is a lease that is held already.
+    #[inline]
+    pub(crate) fn held_lease(&self) -> Option<&Tenure> {
+        self.tenure().filter(|tenure| tenure.lease.is_some())
     }
 
     pub(crate) fn without_background(self) -> Self {

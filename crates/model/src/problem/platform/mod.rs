@@ -9,6 +9,7 @@ mod power;
 mod routes;
 mod series;
 mod site;
+mod tenure;
 mod validate;
 
 pub use hosting::Hosting;
@@ -20,6 +21,7 @@ pub use power::PowerCurve;
 pub(crate) use routes::Routes;
 pub use series::Series;
 pub use site::{Ownership, Site};
+pub(crate) use tenure::Tenure;
 
 use crate::base::{Error, Faults};
 

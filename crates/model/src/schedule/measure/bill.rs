@@ -3,7 +3,7 @@
 use super::usage::Use;
 use crate::base::{Money, Seconds};
 use crate::problem::Problem;
-use crate::schedule::{Part, Schedule};
+use crate::schedule::{Lease, Part, Schedule};
 
 /// The cost of a schedule, by what it pays for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,19 +40,31 @@ impl Bill {
             bill.idle += (spec.price_from(lease.start, length) - boot - work).max(Money::ZERO);
             bill.rounding += spec.price_from(lease.end, (offer.billed(length) - length).max(Seconds::ZERO));
         }
+        for held in schedule.held_leases(problem) {
+            let spec = problem.spec(problem.kind_of(held.machine));
+            let Some(tenure) = spec.tenure() else { continue };
+            // What is paid already goes to the work first.
+            let paid = tenure.billed_to(tenure.now);
+            let used = spec.price_from(paid, (held.end - paid).max(Seconds::ZERO));
+            let work = uses[held.machine.index()].cost(spec) - spec.price_from(tenure.now, paid - tenure.now);
+            let work = work.max(Money::ZERO).min(used);
+            bill.work += work;
+            bill.idle += used - work;
+            bill.rounding += (held.cost - used).max(Money::ZERO);
+        }
         bill
     }
 }
 
 pub(super) fn fixed_cost(problem: &Problem, uses: &[Use]) -> Money {
-    problem.machines().zip(uses).map(|(machine, used)| used.cost(problem.spec(problem.kind_of(machine)))).sum()
+    let machines = problem.machines().map(|machine| problem.spec(problem.kind_of(machine))).zip(uses);
+    machines.filter(|(spec, _)| spec.held_lease().is_none()).map(|(spec, used)| used.cost(spec)).sum()
 }
 
 pub(super) fn lease_cost(problem: &Problem, schedule: &Schedule) -> Money {
-    schedule
-        .leases()
-        .filter_map(|(_, lease)| Some(problem.offer(lease.kind)?.price_from(lease.start, lease.end - lease.start)))
-        .sum()
+    let price = |lease: Lease| Some(problem.offer(lease.kind)?.price_from(lease.start, lease.end - lease.start));
+    let held = schedule.held_leases(problem).into_iter().map(|held| held.cost);
+    schedule.leases().filter_map(|(_, lease)| price(lease)).chain(held).sum()
 }
 
 pub(super) fn transfer_cost(problem: &Problem, schedule: &Schedule) -> Money {

@@ -3,7 +3,7 @@
 use super::qos::QosScale;
 use super::usage::{Detail, Usage, Use, has_price};
 use super::{Bill, Objective, bill};
-use crate::base::{KindId, MachineId, Money, Seconds, TaskId};
+use crate::base::{KindId, Money, Seconds, TaskId};
 use crate::problem::Problem;
 use crate::schedule::{Schedule, Slot};
 
@@ -54,7 +54,7 @@ impl<'a> Meter<'a> {
             }
             Objective::Imbalance => imbalance(self.usage.of(problem, schedule, Detail::Load)),
             Objective::Utilisation => {
-                utilisation(schedule, schedule.makespan(), self.usage.of(problem, schedule, Detail::Load))
+                utilisation(problem, schedule, schedule.makespan(), self.usage.of(problem, schedule, Detail::Load))
             }
             Objective::Throughput => ratio(slots.count() as f64, schedule.makespan().0),
             Objective::Qos => mean(slots.filter_map(|(task, slot)| self.qos(task, kind(slot)))),
@@ -84,7 +84,7 @@ impl<'a> Meter<'a> {
         let (problem, uses) = (self.problem, self.usage.of(self.problem, schedule, Detail::Bill));
         let bill = Bill::new(problem, schedule, uses);
         let cost = bill::fixed_cost(problem, uses) + bill::lease_cost(problem, schedule) + bill.transfer;
-        (bill, cost, imbalance(uses), utilisation(schedule, end, uses))
+        (bill, cost, imbalance(uses), utilisation(problem, schedule, end, uses))
     }
 
     fn cost(&mut self, schedule: &Schedule) -> Money {
@@ -97,8 +97,8 @@ impl<'a> Meter<'a> {
     fn energy(&mut self, schedule: &Schedule, detail: Detail) -> f64 {
         let (problem, end) = (self.problem, schedule.makespan());
         let uses = self.usage.of(problem, schedule, detail);
-        total(schedule.machines().zip(uses).map(|(machine, used)| {
-            let (kind, (from, to)) = (schedule.kind_of(problem, machine), span(schedule, machine, end));
+        total(schedule.machines().zip(spans(problem, schedule, end)).zip(uses).map(|((machine, (from, to)), used)| {
+            let kind = schedule.kind_of(problem, machine);
             let idle = problem.spec(kind).power().map_or(0.0, |curve| curve.at(0.0).0);
             let site = problem.site(problem.site_of(kind));
             idle * if detail == Detail::Carbon { site.grams_per_watt(from, to) } else { (to - from).0 } + used.dynamic
@@ -112,12 +112,19 @@ fn imbalance(uses: &[Use]) -> f64 {
     ratio(spread, total(uses.iter().map(|used| used.load * used.load))).sqrt()
 }
 
-fn utilisation(schedule: &Schedule, end: Seconds, uses: &[Use]) -> f64 {
-    let held = schedule.machines().map(|machine| span(schedule, machine, end)).map(|(from, to)| (to - from).0);
+fn utilisation(problem: &Problem, schedule: &Schedule, end: Seconds, uses: &[Use]) -> f64 {
+    let held = spans(problem, schedule, end).map(|(from, to)| (to - from).0);
     ratio(total(uses.iter().map(|used| used.load)), total(held))
 }
 
-/// From when to when a machine is held: a lease while it lasts, a fixed machine to the end of the run.
-fn span(schedule: &Schedule, machine: MachineId, end: Seconds) -> (Seconds, Seconds) {
-    schedule.lease(machine).map_or((Seconds::ZERO, end), |lease| (lease.start, lease.end))
+/// From when to when each machine counts: a lease while it lasts, a fixed machine to the end of the run.
+fn spans(problem: &Problem, schedule: &Schedule, end: Seconds) -> impl Iterator<Item = (Seconds, Seconds)> {
+    let mut held = schedule.held_leases(problem).into_iter().peekable();
+    schedule.machines().map(move |machine| match schedule.lease(machine) {
+        Some(lease) => (lease.start, lease.end),
+        None => {
+            let from = problem.spec(problem.kind_of(machine)).tenure().map_or(Seconds::ZERO, |tenure| tenure.now);
+            (from, held.next_if(|held| held.machine == machine).map_or(end, |held| held.end).max(from))
+        }
+    })
 }

@@ -2,6 +2,7 @@
 
 mod bill;
 mod goal;
+mod held;
 mod meter;
 mod metrics;
 mod objective;
@@ -11,6 +12,7 @@ mod usage;
 pub use bill::Bill;
 pub use goal::Goal;
 pub(crate) use goal::excess;
+pub use held::HeldLease;
 pub use meter::Meter;
 pub use metrics::Metrics;
 pub use objective::Objective;

@@ -56,17 +56,27 @@ impl Usage {
             let kind = schedule.kind_of(problem, machine);
             (problem.spec(kind), (detail == Detail::Carbon).then(|| problem.site(problem.site_of(kind))))
         };
-        schedule.pieces().for_each(|(task, Part { slot, .. })| {
-            let (spec, site) = host(slot.machine);
-            let load = spec.capacity().load(problem.task(task).demand());
-            let (start, finish, machine) = (slot.start.0, slot.finish.0, slot.machine);
+        let mut count = |machine, (spec, site): (&Machine, _), load, start: f64, finish: f64| {
             if finish > start && needs_sweep(spec, schedule.lease(machine).is_none(), detail) {
                 self.changes.push(Change { machine, time: start, tasks: 1, load });
                 self.changes.push(Change { machine, time: finish, tasks: -1, load: -load });
             } else {
                 self.uses[machine.index()].add(spec, site, load, [start, finish], detail);
             }
+        };
+        schedule.pieces().for_each(|(task, Part { slot, .. })| {
+            let host = host(slot.machine);
+            let load = host.0.capacity().load(problem.task(task).demand());
+            count(slot.machine, host, load, slot.start.0, slot.finish.0);
         });
+        for kind in problem.kinds().take(problem.platform().machines().len()) {
+            let Some(tenure) = problem.spec(kind).tenure() else { continue };
+            for (machine, &(load, until)) in
+                problem.machines_of(kind).flat_map(|at| std::iter::repeat(at).zip(&tenure.work))
+            {
+                count(machine, host(machine), load, tenure.now.0, until.0);
+            }
+        }
         self.changes.sort_unstable_by(|a, b| {
             a.machine.cmp(&b.machine).then_with(|| a.time.total_cmp(&b.time)).then_with(|| a.load.total_cmp(&b.load))
         });
