@@ -26,18 +26,18 @@ impl Desk<'_, '_> {
         firsts.chain(self.sources(task).filter(fits).filter(is_allowed))
     }
 
-    /// Machines among which are all those that would be through with a task before a time, if they had room now.
-    pub(super) fn quick_enough(&self, task: TaskId, time: Seconds) -> impl Iterator<Item = MachineId> {
+    /// The least length of a task on the machines that might be through with it before a time, if they had room now.
+    pub(super) fn shortest_before(&self, task: TaskId, time: Seconds) -> Option<Seconds> {
         let entry = |first| (first < self.machines_ever()).then(|| self.alike(MachineId::new(first)));
-        let is_quick = move |first: usize| {
+        let ends_in_time = |stay: Seconds| self.now() + stay < time;
+        let length = |first: usize| {
             let kind = self.kind_of(MachineId::new(first));
-            let fed = || self.now() + self.fetch(task, self.site_of(kind), None).0;
-            let ends_in_time = |stay| self.now() + stay < time;
-            self.estimate_on(task, kind)
-                .is_some_and(|length| ends_in_time(length) && ends_in_time(length + (fed() - self.now())))
+            let fetch = || self.fetch(task, self.site_of(kind), None).0;
+            self.estimate_on(task, kind).filter(|&length| ends_in_time(length) && ends_in_time(length + fetch()))
         };
-        let quick =
-            std::iter::successors(entry(0), move |last| entry(last.end)).filter(move |entry| is_quick(entry.start));
-        quick.flatten().map(MachineId::new).chain(self.sources(task)).filter(|&machine| self.is_held(machine))
+        let entries = std::iter::successors(entry(0), move |last| entry(last.end));
+        let sources = self.sources(task).filter(|&machine| self.stay(task, machine).is_some_and(ends_in_time));
+        let at_sources = sources.filter_map(|machine| self.estimate(task, machine));
+        entries.filter_map(|entry| length(entry.start)).chain(at_sources).reduce(Seconds::min)
     }
 }

@@ -1,7 +1,9 @@
 //! When a task would start behind what a machine has been given, followed core by core.
 
+use std::collections::BTreeSet;
+
 use super::desk::Desk;
-use super::grown;
+use super::{grown, ordered};
 use crate::common::least;
 use crate::model::{Event, Gpus, MachineId, MachineState, Resource, Seconds, TaskId};
 
@@ -13,7 +15,15 @@ type Room = [u64; 2];
 
 /// The outlook of each machine. It is made when first asked for, and kept until something happens there.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Forecast(Vec<Option<Outlook>>);
+pub(super) struct Forecast {
+    outlooks: Vec<Option<Outlook>>,
+    /// The machines in the order of their [next change](Outlook::next_change), once somebody has asked for that.
+    by_change: BTreeSet<(u64, MachineId)>,
+    /// By machine: its next change, if it is in that order.
+    changes: Vec<Option<Seconds>>,
+    /// Those that were taken out of the order.
+    stale: Vec<MachineId>,
+}
 
 #[derive(Clone, Debug)]
 enum Outlook {
@@ -25,6 +35,13 @@ enum Outlook {
 
 fn need(desk: &Desk<'_, '_>, task: TaskId) -> Room {
     [Resource::Cores, Resource::Memory].map(|resource| desk.task(task).demand().amount(resource))
+}
+
+/// Whether a task needs more than cores and memory, which an outlook does not follow.
+#[inline]
+fn needs_more(desk: &Desk<'_, '_>, task: TaskId) -> bool {
+    let demand = desk.task(task).demand();
+    demand.gpus() > Gpus::ZERO || demand.named().next().is_some()
 }
 
 impl Outlook {
@@ -47,6 +64,14 @@ impl Outlook {
         outlook
     }
 
+    /// No task that lacks cores or memory now can start sooner.
+    fn next_change(&self, has_queue: bool) -> Seconds {
+        match self {
+            Self::Even(end) => *end,
+            Self::Followed { from, ends, .. } => ends.last().filter(|_| !has_queue).map_or(*from, |next| next.0),
+        }
+    }
+
     /// When a task has room, what is free then, and how many of the ends are still to come.
     #[inline]
     fn opening(&self, desk: &Desk<'_, '_>, task: TaskId, machine: MachineId) -> (Seconds, Room, usize) {
@@ -64,6 +89,12 @@ impl Outlook {
                 (time.max(ends[next].0), [0, 1].map(|at| free[at].saturating_add(ends[next].1[at])), next);
         }
         (time, free, left)
+    }
+
+    #[inline]
+    fn start(&self, desk: &Desk<'_, '_>, task: TaskId, machine: MachineId) -> Seconds {
+        let start = self.opening(desk, task, machine).0;
+        if needs_more(desk, task) { start.max(desk.expected_start(task, machine)) } else { start }
     }
 
     fn add(&mut self, desk: &Desk<'_, '_>, task: TaskId, machine: MachineId, length: Seconds) {
@@ -95,12 +126,16 @@ impl Forecast {
 
     #[inline]
     pub(super) fn forget(&mut self, machine: MachineId) {
-        self.0.get_mut(machine.index()).map(Option::take);
+        self.outlooks.get_mut(machine.index()).map(Option::take);
+        if let Some(change) = self.changes.get_mut(machine.index()).and_then(Option::take) {
+            self.by_change.remove(&(ordered(change.0), machine));
+            self.stale.push(machine);
+        }
     }
 
     #[inline]
     fn outlook(&mut self, desk: &Desk<'_, '_>, task: TaskId, machine: MachineId) -> &mut Outlook {
-        grown(&mut self.0, machine.index()).get_or_insert_with(|| Outlook::new(desk, task, machine))
+        grown(&mut self.outlooks, machine.index()).get_or_insert_with(|| Outlook::new(desk, task, machine))
     }
 
     /// When a task would get its room if it joined a machine's queue.
@@ -112,10 +147,57 @@ impl Forecast {
     /// The same, but behind all that was [booked](Self::book) even if there is room now.
     #[inline]
     pub(super) fn start_last(&mut self, desk: &Desk<'_, '_>, task: TaskId, machine: MachineId) -> Seconds {
-        let (start, demand) =
-            (self.outlook(desk, task, machine).opening(desk, task, machine).0, desk.task(task).demand());
-        let needs_more = demand.gpus() > Gpus::ZERO || demand.named().next().is_some();
-        if needs_more { start.max(desk.expected_start(task, machine)) } else { start }
+        self.outlook(desk, task, machine).start(desk, task, machine)
+    }
+
+    /// Shows `visit` the machines that have no room for a task, each with the [start](Self::start_last) there. It
+    /// returns the latest start that is still of interest, and machines with a later one may be left out.
+    pub(super) fn visit_busy(
+        &mut self,
+        desk: &Desk<'_, '_>,
+        task: TaskId,
+        mut latest: Seconds,
+        mut visit: impl FnMut(MachineId, Seconds) -> Seconds,
+    ) {
+        self.stale.extend((self.changes.len()..desk.machines_ever()).map(MachineId::new));
+        self.changes.resize(desk.machines_ever(), None);
+        while let Some(machine) = self.stale.pop() {
+            // A booked outlook is ahead of the machine, like one with a queue.
+            let is_known = self.outlooks.get(machine.index()).is_some_and(Option::is_some);
+            let change = self.outlook(desk, task, machine).next_change(is_known || desk.queued(machine).len() > 0);
+            self.changes[machine.index()] = Some(change);
+            if desk.is_held(machine) && !is_empty(desk, machine) {
+                self.by_change.insert((ordered(change.0), machine));
+            }
+        }
+        let is_in_order = !needs_more(desk, task);
+        for &(change, machine) in &self.by_change {
+            if is_in_order && change > ordered(latest.0) {
+                break;
+            }
+            if let Some(outlook) = &self.outlooks[machine.index()]
+                && desk.is_held(machine)
+                && !desk.has_room(task, machine)
+            {
+                latest = visit(machine, outlook.start(desk, task, machine));
+            }
+        }
+    }
+
+    /// The machines on which a task of one node would [start](Self::start) first, in order.
+    pub(super) fn first_starts(&mut self, desk: &Desk<'_, '_>, task: TaskId) -> Vec<(MachineId, Seconds)> {
+        let mut starts: Vec<_> = desk.fits(task).map(|machine| (machine, self.start(desk, task, machine))).collect();
+        let mut first = starts.iter().map(|start| start.1).fold(Seconds(f64::INFINITY), Seconds::min);
+        self.visit_busy(desk, task, first, |machine, start| {
+            if start <= first && desk.estimate(task, machine).is_some() {
+                starts.push((machine, start));
+                first = start;
+            }
+            first
+        });
+        starts.retain(|start| start.1 <= first);
+        starts.sort_by_key(|start| start.0);
+        starts
     }
 
     /// Counts a task on a machine until that is [forgotten](Self::forget).
@@ -147,6 +229,14 @@ impl Forecast {
             }
         }
     }
+}
+
+/// Whether a machine has room for every task that it may run.
+fn is_empty(desk: &Desk<'_, '_>, machine: MachineId) -> bool {
+    desk.machine_state(machine) == MachineState::Up
+        && desk.holders(machine).next().is_none()
+        && desk.queued(machine).len() == 0
+        && desk.spec(desk.kind_of(machine)).running().next().is_none()
 }
 
 #[inline]

@@ -24,10 +24,14 @@ impl Reservation {
         task: TaskId,
         mut start_on: impl FnMut(MachineId) -> Seconds,
     ) -> Option<Self> {
+        Self::among(desk, task, desk.able(task).map(|host| (host.0, start_on(host.0))).collect())
+    }
+
+    /// The same from its start on machines that may run it, in order.
+    pub(super) fn among(desk: &Desk<'_, '_>, task: TaskId, mut starts: Vec<(MachineId, Seconds)>) -> Option<Self> {
         let (nodes, demand) = (desk.task(task).nodes(), desk.task(task).demand().clone());
         // A task on one node may go to any site.
         let site = |machine| (nodes > 1).then(|| desk.site_at(machine));
-        let mut starts: Vec<_> = desk.able(task).map(|host| (host.0, start_on(host.0))).collect();
         if nodes == 1 {
             let first = least(&starts, |start| start.1)?.1;
             starts.retain(|start| start.1 <= first);

@@ -241,8 +241,10 @@ impl Auto {
         may_wait: bool,
     ) -> Option<MachineId> {
         if let (Some(first), None) = (promises.first, &promises.reservation) {
-            promises.reservation =
-                Reservation::earliest(desk, first, |machine| self.forecast.start(desk, first, machine));
+            promises.reservation = match desk.task(first).nodes() {
+                1 => Reservation::among(desk, first, self.forecast.first_starts(desk, first)),
+                _ => Reservation::earliest(desk, first, |machine| self.forecast.start(desk, first, machine)),
+            };
         }
         if desk.task(task).nodes() == 1 {
             let machine = self.choose(desk, task, promises, may_wait)?;
@@ -280,16 +282,7 @@ impl Auto {
         if !may_wait {
             return Some(machine);
         }
-        let busy = desk.quick_enough(task, soonest).filter(|&other| !desk.has_room(task, other));
-        let later = busy.filter_map(|other| {
-            let stay = desk.stay(task, other).filter(|&stay| desk.now() + stay < soonest)?;
-            let length = desk.estimate(task, other)?;
-            Some(((self.forecast.start_last(desk, task, other) + length).max(desk.now() + stay), other, length))
-        });
-        let Some((_, better, length)) = least(later, |choice| (choice.0, choice.1)).filter(|choice| choice.0 < soonest)
-        else {
-            return Some(machine);
-        };
+        let Some((better, length)) = self.worth_waiting_for(desk, task, soonest) else { return Some(machine) };
         // A job that only waited would see each shorter arrival take that machine.
         if !is_in_workflow(desk, task) && has_short_queue(desk, better) {
             return Some(better);
@@ -299,6 +292,30 @@ impl Auto {
             promises.booked.push(better);
         }
         None
+    }
+
+    /// The busy machine that would finish a task first, if that is before `soonest`, with the task's length there.
+    fn worth_waiting_for(
+        &mut self,
+        desk: &Desk<'_, '_>,
+        task: TaskId,
+        soonest: Seconds,
+    ) -> Option<(MachineId, Seconds)> {
+        let shortest = desk.shortest_before(task, soonest)?;
+        let (mut best, mut finish) = (None::<(MachineId, Seconds)>, soonest);
+        // With a margin for rounding, so that no tie is left out.
+        let latest = |finish: Seconds| finish * (1.0 + 1e-12) - shortest;
+        self.forecast.visit_busy(desk, task, latest(finish), |machine, start| {
+            if let Some(length) = desk.estimate(task, machine).filter(|&length| start + length <= finish)
+                && let Some(stay) = desk.stay(task, machine)
+                && let end = (start + length).max(desk.now() + stay)
+                && (end < finish || end == finish && best.is_some_and(|best| machine < best.0))
+            {
+                (best, finish) = (Some((machine, length)), end);
+            }
+            latest(finish)
+        });
+        best
     }
 }
 
