@@ -96,6 +96,12 @@ impl Timing {
 }
 
 impl Judge for Timing {
+    fn settle(&self, problem: &Problem, schedule: &Schedule) -> Option<Schedule> {
+        let has_waits = problem.platform().has_tariffs();
+        let waiting = has_waits.then(|| Self::with_waits(problem, schedule.clone())).transpose().ok()?;
+        Self::settle(self, problem, waiting.as_ref().unwrap_or(schedule)).ok()
+    }
+
     /// A task whose data is late lets those behind it pass, unless the order has more to it than speed.
     fn time(&self, problem: &Problem, schedule: &Schedule) -> Option<Schedule> {
         if problem.platform().has_tariffs() {

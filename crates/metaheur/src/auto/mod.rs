@@ -14,7 +14,7 @@ use crate::model::algorithm::Judge;
 use crate::model::plan::Bag;
 use crate::model::{
     Bound, Card, Catalogued, Error, Fidelity, Goal, Objective, Planner, Plans, Problem, Rules, Run, Schedule,
-    ScheduleBuilder, Scorer, Settings,
+    ScheduleBuilder, Score, Scorer, Seconds, Settings,
 };
 use crate::planning::{self, Steering};
 use crate::seeds::Seeds;
@@ -144,21 +144,26 @@ impl<'a> Method<'a> {
     }
 }
 
-/// Works on the bound for a while, and raises the floor of the search to it. Returns it if it rose.
-fn refine_bound(problem: &Problem, default_evaluations: u64, rounds: &mut Rounds<'_>) -> Option<Bound> {
+/// Works on the bound for a while, and leaves a try at closing the gap for when the search is near its best.
+fn refine_bound<'a>(problem: &'a Problem, default_evaluations: u64, rounds: &mut Rounds<'a>) {
     /// The most of a time limit, and the most effort. More seldom gains anything.
     const SHARE: f64 = 0.1;
     const MOST_EFFORT: f64 = 8.0;
     /// The bound that every answer gets has had about this much.
     const LEAST_EFFORT: f64 = 0.05;
+    /// The widest gap that is tried, as a share of the bound, and the effort of that try as a multiple of the first.
+    const CLOSABLE: f64 = 0.03;
+    const CLOSING: f64 = 2.0;
 
     let effort = rounds.multiple_of(default_evaluations).map_or(MOST_EFFORT, |multiple| multiple.min(MOST_EFFORT));
     if effort < LEAST_EFFORT {
-        return None;
+        return;
     }
-    let bound = Bound::refined(problem, effort, &rounds.part(SHARE)).filter(|bound| bound.lower > rounds.floor)?;
-    rounds.floor = bound.lower * (1.0 + 1e-9);
-    Some(bound)
+    rounds.raise_floor(Bound::refined(problem, effort, &rounds.part(SHARE)));
+    rounds.prover = Some(Box::new(move |best, floor, budget| {
+        let is_near = best <= floor * (1.0 + CLOSABLE);
+        is_near.then(|| Bound::meeting(problem, Seconds(best), CLOSING * effort, budget)).flatten()
+    }));
 }
 
 /// Adds a bound on the makespan to the answer, if that is its goal.
@@ -169,11 +174,22 @@ fn with_proof(plans: Plans, goal: &Goal, proof: Option<(f64, String)>) -> Plans 
     }
 }
 
+/// Whether the goal leaves it open what is spent on leases.
+fn may_waste(problem: &Problem, goal: &Goal) -> bool {
+    goal.objective() == Some(Objective::Makespan) && !problem.shortlist().is_empty()
+}
+
 /// Spends a little of what meeting the bound has left on a cheaper fleet that is just as fast.
-fn economise(problem: &Problem, goal: &Goal, fastest: &[Schedule], rounds: &mut Rounds<'_>) -> Result<Schedule, Error> {
-    let thrifty = Goal::new(Objective::Cost).with_limits_of(goal).with_deadline(fastest[0].makespan());
+fn economise(
+    problem: &Problem,
+    goal: &Goal,
+    makespan: Seconds,
+    starts: &[Schedule],
+    rounds: &mut Rounds<'_>,
+) -> Result<Schedule, Error> {
+    let thrifty = Goal::new(Objective::Cost).with_limits_of(goal).with_deadline(makespan);
     rounds.turn_aside(general::default_evaluations(problem) / 3);
-    general::improve(problem, &thrifty, fastest, rounds).map(Plans::into_best)
+    general::improve(problem, &thrifty, starts, rounds).map(Plans::into_best)
 }
 
 impl Planner for Auto {
@@ -196,6 +212,13 @@ impl Auto {
     /// Searches on paper, which is far quicker, for as long as that tells the truth, and then by the judge's times.
     fn plan_as_run(&self, problem: &Problem, goal: &Goal, judge: &dyn Judge, run: &mut Run) -> Result<Plans, Error> {
         let mut starts = self.starts(problem, goal, &mut Rounds::new(run, u64::MAX))?;
+        let mut scorer = Scorer::new(problem, goal)?;
+        let mut as_promised =
+            |plan: &Schedule| judge.settle(problem, plan).map_or(Score::WORST, |timed| scorer.score(&timed));
+        // The search lets tasks pass each other, which may make a start worse than it is in its own order.
+        let promised = starts.iter().take(run.warm_starts().len() + Self::ESSENTIAL).filter(|_| !goal.is_front());
+        let fallback = promised.map(|start| (as_promised(start), start)).min_by_key(|start| start.0);
+        let fallback = fallback.map(|(score, start)| (score, start.clone()));
         let mut proof = None;
         for share in Self::SHARES_ON_PAPER {
             let mut step = starts.iter().cloned().fold(run.share(share), Run::with_warm_start);
@@ -218,7 +241,22 @@ impl Auto {
         if let Some((lower, _)) = &proof {
             rounds.floor = rounds.floor.max(lower * (1.0 + 1e-9));
         }
-        Ok(with_proof(general::improve(problem, goal, &starts, &mut rounds)?, goal, proof))
+        let mut plans = general::improve(problem, goal, &starts, &mut rounds)?;
+        if let Some((mut least, mut best)) = fallback {
+            let score = as_promised(plans.best());
+            if score <= least {
+                (least, best) = (score, plans.into_best());
+            }
+            if may_waste(problem, goal) && least.feasible().is_some() && !rounds.is_over(Score::WORST) {
+                starts.push(best.clone());
+                let cheaper = economise(problem, goal, Seconds(least.value), &starts, &mut rounds)?;
+                if as_promised(&cheaper) <= Score::new(0.0, least.value * (1.0 + 1e-9)) {
+                    best = cheaper;
+                }
+            }
+            plans = best.into();
+        }
+        Ok(with_proof(plans, goal, proof))
     }
 
     fn plan_on_paper(&self, problem: &Problem, goal: &Goal, run: &mut Run) -> Result<Plans, Error> {
@@ -238,18 +276,17 @@ impl Auto {
         let may_rise = !matches!(method, Method::General | Method::Loads)
             && rounds.floor.is_finite()
             && starts[0].makespan().0 > rounds.floor;
-        let refined =
-            may_rise.then(|| refine_bound(problem, method.default_evaluations(problem), &mut rounds)).flatten();
-        let proof = refined.map(|bound| (bound.lower, bound.cause));
+        if may_rise {
+            refine_bound(problem, method.default_evaluations(problem), &mut rounds);
+        }
         let found = match &method {
             Method::General => {
                 let plans = general::improve(problem, goal, &starts, &mut rounds)?;
-                let may_waste = goal.objective() == Some(Objective::Makespan) && !problem.shortlist().is_empty();
-                if !may_waste || scorer.score(plans.best()).feasible().is_none() {
+                if !may_waste(problem, goal) || scorer.score(plans.best()).feasible().is_none() {
                     return Ok(plans);
                 }
                 starts = plans.into_schedules();
-                economise(problem, goal, &starts, &mut rounds)?
+                economise(problem, goal, starts[0].makespan(), &starts, &mut rounds)?
             }
             Method::Loads => {
                 rounds.narrow(0.1);
@@ -257,6 +294,7 @@ impl Auto {
                 if scorer.score(&best).feasible().is_some_and(|value| value <= rounds.floor) {
                     return Ok(best.into());
                 }
+                drop(rounds);
                 return planning::plan(&HillClimbing::STEEPEST, &Steering::default(), &[best], problem, goal, run);
             }
             _ if starts[0].makespan().0 <= rounds.floor => starts[0].clone(),
@@ -269,7 +307,7 @@ impl Auto {
         let [new, old] = [&found, &starts[0]].map(|schedule| scorer.score(schedule));
         let is_as_good = new <= old || matches!(method, Method::General) && new.feasible().is_some();
         let best = if is_as_good { found } else { starts.swap_remove(0) };
-        Ok(with_proof(best.into(), goal, proof))
+        Ok(with_proof(best.into(), goal, rounds.proof.map(|bound| (bound.lower, bound.cause))))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Runs a few streams of one search side by side. They meet only between rounds, so threads change nothing.
 
 use super::Workers;
-use crate::model::{Budget, Run, Score};
+use crate::model::{Bound, Budget, Run, Score};
 
 /// What one stream may spend in one turn of a round.
 pub(crate) struct Pace<'a> {
@@ -60,7 +60,14 @@ pub(crate) struct Rounds<'a> {
     pub(crate) floor: f64,
     /// Whether the streams' values are those of the user's goal, and so belong in the run's curve.
     is_on_goal: bool,
+    /// It is asked once, when the search has mostly found its best, and may spend a share of what is left.
+    pub(crate) prover: Option<Prover<'a>>,
+    /// The bound behind the floor, if more work has gone into it than every answer gets.
+    pub(crate) proof: Option<Bound>,
 }
+
+/// Tries to prove within a budget that a value is the least, given the floor.
+pub(crate) type Prover<'a> = Box<dyn FnOnce(f64, f64, &Budget) -> Option<Bound> + 'a>;
 
 impl<'a> Rounds<'a> {
     /// Streams where the budget is a count: enough for a laptop's cores, and few enough to leave each a long run.
@@ -68,10 +75,12 @@ impl<'a> Rounds<'a> {
     const MOST_STREAMS: u64 = 32;
     /// A stream's turns in a round with a count of evaluations. A thread waits for at most one at the end of the round.
     const TURNS: u64 = 8;
+    /// The share of the search after which the prover is asked, and its share of the time that is then left.
+    const PROVING: [f64; 2] = [0.3, 0.5];
 
     pub(crate) fn new(run: &'a mut Run, default_evaluations: u64) -> Self {
         let (budget, workers) = (run.budget(default_evaluations), Workers::new(run.threads()));
-        Self { run, workers, budget, used: 0, floor: f64::NEG_INFINITY, is_on_goal: true }
+        Self { run, workers, budget, used: 0, floor: f64::NEG_INFINITY, is_on_goal: true, prover: None, proof: None }
     }
 
     /// How many streams to run. With a count of evaluations it depends on that count alone.
@@ -100,6 +109,13 @@ impl<'a> Rounds<'a> {
         self.narrow(1.0);
         self.budget = self.budget.clone().capped(evaluations);
         (self.floor, self.is_on_goal) = (f64::NEG_INFINITY, false);
+    }
+
+    /// Takes a bound that is above the floor.
+    pub(crate) fn raise_floor(&mut self, bound: Option<Bound>) {
+        if let Some(bound) = bound.filter(|bound| bound.lower > self.floor) {
+            (self.floor, self.proof) = (bound.lower * (1.0 + 1e-9), Some(bound));
+        }
     }
 
     pub(crate) fn is_interrupted(&self) -> bool {
@@ -141,6 +157,12 @@ impl<'a> Rounds<'a> {
             if let Some((best, behind)) = rest.split_first_mut() {
                 ahead.iter_mut().chain(behind).for_each(|stream| stream.learn(best, span[1]));
                 self.run.report(self.budget.spent(self.used), best.score().feasible().filter(|_| self.is_on_goal));
+                if span[1] >= Self::PROVING[0]
+                    && !self.is_over(best.score())
+                    && let Some(prove) = self.prover.take()
+                {
+                    self.raise_floor(prove(best.score().value, self.floor, &self.part(Self::PROVING[1])));
+                }
             }
         }
         leader(streams)

@@ -12,4 +12,9 @@ use crate::schedule::Schedule;
 pub trait Judge: Debug + Send + Sync {
     /// The same tasks on the same machines, at their true times. The order on a machine may change.
     fn time(&self, problem: &Problem, schedule: &Schedule) -> Option<Schedule>;
+
+    /// The times that a schedule is given as an answer, with the order on each machine kept. It may take longer.
+    fn settle(&self, problem: &Problem, schedule: &Schedule) -> Option<Schedule> {
+        self.time(problem, schedule)
+    }
 }

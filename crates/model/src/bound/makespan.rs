@@ -5,13 +5,17 @@ use super::effort::Effort;
 use super::paths::Paths;
 use super::windows::{self, Bottleneck};
 use super::work::Pooling;
-use super::{ROUNDING, assignment, cost, counting, grain, groups, preemptive, staggered, stronger, tenants, together};
+use super::{
+    ROUNDING, assignment, cost, counting, grain, groups, loads, preemptive, staggered, stronger, tenants, together,
+};
 use crate::base::{Money, Seconds};
 use crate::problem::Problem;
 
 /// The most tasks, and pairs of task and class, for the slow arguments. With more, single tasks seldom matter.
 const MOST_TASKS: usize = 2000;
 const MOST_PAIRS: usize = 40_000;
+
+const WINDOWS: &str = "the times at which tasks would have to run to finish any sooner";
 
 /// The bound and its cause, among schedules that keep to a budget.
 pub(super) fn within_budget(problem: &Problem, budget: Option<Money>) -> (f64, String) {
@@ -95,6 +99,21 @@ pub(super) fn refined(problem: &Problem, known: (f64, String), effort: Effort<'_
     slow_arguments(&classes, &pool, &paths, known, effort)
 }
 
+/// Why no makespan is below this one, if that can be shown.
+pub(super) fn meet(problem: &Problem, makespan: f64, effort: Effort<'_>) -> Option<String> {
+    let grain = grain::grain(problem).filter(|_| problem.tasks().len() <= MOST_TASKS)?;
+    let classes = Classes::new(problem, |_| ());
+    if !classes.allow(super::RESTRICTIONS) || !suits_slow_arguments(&classes, makespan) || makespan % grain != 0.0 {
+        return None;
+    }
+    let paths = Paths::with_transfers(&classes, &Pooling::new(&classes).times);
+    let paths = paths.unwrap_or_else(|| Paths::simple(&classes, &classes.least_times()));
+    let mut bottlenecks = Bottleneck::of_resources(&classes);
+    bottlenecks.extend(groups::find(&classes).iter().map(groups::Group::bottleneck));
+    bottlenecks.extend(together::shares(&classes, effort).map(Bottleneck::shared));
+    windows::refutes(&classes, &paths, &bottlenecks, makespan - grain, grain, effort).then(|| WINDOWS.to_owned())
+}
+
 fn suits_slow_arguments(classes: &Classes<'_>, known: f64) -> bool {
     let tasks = classes.problem.tasks().len();
     tasks <= MOST_TASKS && tasks * classes.all.len() <= MOST_PAIRS && known > 0.0
@@ -130,8 +149,10 @@ fn slow_arguments(
     best = rounded(best, grain);
     let lower = assignment::bound(classes, pool, paths, best.0, grain, effort);
     best = stronger(best, lower, || "every way to share the longest tasks out among the machines".to_owned());
+    let lower = grain.map_or(0.0, |grain| loads::bound(classes, pool, best.0, grain, effort));
+    best = stronger(best, lower, || "every way to share the work out among the machines".to_owned());
     let lower = windows::bound(classes, paths, &bottlenecks, best.0, grain, effort);
-    stronger(best, lower, || "the times at which tasks would have to run to finish any sooner".to_owned())
+    stronger(best, lower, || WINDOWS.to_owned())
 }
 
 fn describe_chain(problem: &Problem, paths: &Paths, times: &[f64]) -> String {

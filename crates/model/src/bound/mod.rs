@@ -9,6 +9,7 @@ mod effort;
 mod energy;
 mod grain;
 mod groups;
+mod loads;
 mod makespan;
 mod partition;
 mod paths;
@@ -118,6 +119,14 @@ impl Bound {
         let (problem, effort) = (problem.unbundled().unwrap_or(problem), effort::Effort::new(effort, Some(budget)));
         let (lower, cause) = makespan::refined(problem, (known.lower, known.cause), effort);
         Some(Self { objective: Objective::Makespan, lower, cause })
+    }
+
+    /// The bound that meets a makespan, if this effort refutes every shorter one. That needs times that are whole.
+    pub fn meeting(problem: &Problem, makespan: Seconds, effort: f64, budget: &Budget) -> Option<Self> {
+        let (problem, effort) = (problem.unbundled().unwrap_or(problem), effort::Effort::new(effort, Some(budget)));
+        problem.ensure_runnable().ok()?;
+        let cause = makespan::meet(problem, makespan.0, effort)?;
+        Some(Self { objective: Objective::Makespan, lower: makespan.0, cause })
     }
 
     /// Takes a higher bound that an algorithm proved.

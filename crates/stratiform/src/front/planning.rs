@@ -16,7 +16,9 @@ use super::solving::Solving;
 use super::tasks::Tasks;
 use crate::formats::Diagnostic;
 use crate::model::algorithm::Judge;
-use crate::model::{Metrics, Planner, Rule, Run, Schedule, ScheduleBuilder};
+use crate::model::{
+    Error as ModelError, Goal, Metrics, Planner, Plans, Problem, Rule, Run, Schedule, ScheduleBuilder, Scorer, check,
+};
 use crate::sim::{Contention, Simulation, Timing};
 use crate::words::percent;
 use crate::{Answer, Error};
@@ -25,6 +27,24 @@ use crate::{Answer, Error};
 enum Start {
     Algorithm(Box<dyn Planner>),
     Stored(Schedule),
+}
+
+/// A search that knows no shared links may have improved on its start only on paper. Then the start is the answer.
+fn or_warm_start(plans: Plans, problem: &Problem, goal: &Goal, run: &Run) -> Result<Plans, ModelError> {
+    let (Some(judge), [start]) = (run.judge(), run.warm_starts()) else { return Ok(plans) };
+    if run.evaluations() <= 1 || !check(problem, plans.best()).is_empty() {
+        return Ok(plans);
+    } else if goal.is_front() {
+        return Ok(plans.with_others([start.clone()]));
+    }
+    let mut scorer = Scorer::new(problem, goal)?;
+    let [found, first] =
+        [plans.best(), start].map(|plan| judge.settle(problem, plan).map(|timed| scorer.score(&timed)));
+    Ok(match found.zip(first) {
+        Some((found, first)) if first < found => Plans::from(start.clone())
+            .with_note("On shared links, the search found nothing better than its warm start."),
+        _ => plans,
+    })
 }
 
 impl Solving<'_> {
@@ -57,7 +77,9 @@ impl Solving<'_> {
             first.into_iter().for_each(|schedule| run.add_warm_start(schedule));
             let plans = match searcher {
                 Some(searcher) => searcher.search(&*planner, &mut run),
-                None => planner.plan(joined.problem(), &own_goal, &mut run),
+                None => planner
+                    .plan(joined.problem(), &own_goal, &mut run)
+                    .and_then(|plans| or_warm_start(plans, joined.problem(), &own_goal, &run)),
             };
             plans.map(|plans| (plans, run))
         };

@@ -17,6 +17,8 @@ type Rank = (u128, u64, usize, u64, usize);
 struct Loose {
     item: usize,
     was: Option<(usize, Vec<u32>)>,
+    /// Where it runs now, unless going back would undo the emptying of that node.
+    origin: Option<usize>,
     /// Whether it was taken only for its clan's sake.
     is_bystander: bool,
 }
@@ -143,8 +145,8 @@ impl<'a> Regroup<'a> {
         in_use.unwrap_or_else(|| self.rng.below(self.packer.nodes()))
     }
 
-    /// The items to take off, and a node that they must not return to.
-    fn ruin(&mut self) -> (Vec<usize>, Option<usize>) {
+    /// The items to take off, a node that they must not return to, and an empty one that they may.
+    fn ruin(&mut self) -> (Vec<usize>, Option<usize>, Option<usize>) {
         let (mut taken, mut closed) = (Vec::new(), None);
         let items = self.packer.items();
         if !self.waiting.is_empty() && self.rng.chance(0.7) {
@@ -162,7 +164,8 @@ impl<'a> Regroup<'a> {
         let stray = strays
             .filter(|&item| self.packer.origin(item) != self.packer.home(item))
             .find_map(|item| self.packer.origin(item));
-        if let Some(origin) = stray.filter(|_| self.rng.chance(0.4)) {
+        let reopened = stray.filter(|_| self.rng.chance(0.4));
+        if let Some(origin) = reopened {
             // All that left a node may come back, and push out those that came.
             taken.extend(items.iter().filter(|&&item| self.packer.origin(item) == Some(origin)));
             taken.extend(self.packer.items_on(origin));
@@ -171,12 +174,12 @@ impl<'a> Regroup<'a> {
             let (node, share) = (self.any_node(), self.rng.unit());
             taken.extend(self.packer.items_on(node).iter().filter(|_| self.rng.unit() < share).take(12));
         }
-        (taken, closed)
+        (taken, closed, reopened)
     }
 
     /// Takes items off, with the later ones of their clans. They are returned in the order in which they were put.
-    fn loosen(&mut self, taken: Vec<usize>, effort: &mut usize) -> Vec<Loose> {
-        let packer = &mut self.packer;
+    fn loosen(&mut self, taken: Vec<usize>, reopened: Option<usize>, effort: &mut usize) -> Vec<Loose> {
+        let (packer, frees_nodes) = (&mut self.packer, matches!(self.aim, Aim::Nodes | Aim::Cost));
         let taken = BTreeSet::from_iter(taken);
         let mut by_turn = Vec::from_iter(taken.iter().copied());
         let since = |item: usize| match packer.home(item) {
@@ -195,8 +198,10 @@ impl<'a> Regroup<'a> {
                 );
             }
         }
+        let is_off = |node| frees_nodes && Some(node) != reopened && packer.items_on(node).is_empty();
         let loose = |item| Loose {
             item,
+            origin: packer.origin(item).filter(|&node| packer.home(item).is_none() || !is_off(node)),
             was: packer.home(item).map(|node| (node, packer.held(item).to_vec())),
             is_bystander: !taken.contains(&item),
         };
@@ -251,8 +256,7 @@ impl<'a> Regroup<'a> {
         let first = if yields { order.partition_point(|(_, one)| one.was.is_none()) } else { 0 };
         for part in [0..first, first..order.len()] {
             for &(_, one) in &order[part.clone()] {
-                let origin =
-                    self.packer.origin(one.item).filter(|&node| Some(node) != closed && self.rng.unit() < loyalty);
+                let origin = one.origin.filter(|&node| Some(node) != closed && self.rng.unit() < loyalty);
                 origin.into_iter().for_each(|node| _ = self.packer.put(one.item, node));
             }
             let mut left: Vec<_> = order[..part.end].iter().map(|pair| pair.1).collect();
@@ -281,7 +285,7 @@ impl<'a> Regroup<'a> {
 
     /// One ruin and its repair, which is undone if it is worse. Returns its effort.
     fn step(&mut self) -> u64 {
-        let (taken, closed) = self.ruin();
+        let (taken, closed, reopened) = self.ruin();
         let (count, first) = (self.packer.nodes(), self.rng.below(self.packer.nodes()));
         let is_all = count <= Self::WINDOW;
         let mut nodes: Vec<_> = (0..count.min(Self::WINDOW))
@@ -297,7 +301,7 @@ impl<'a> Regroup<'a> {
         nodes.dedup();
         let (old, old_unevenness) = (self.rank_of(&self.packer, 0), self.unevenness(&nodes));
         let mut effort = 2 * self.by_price.len() / 8 + 4 * nodes.len() + self.packer.items().len() / 16;
-        let loose = self.loosen(taken, &mut effort);
+        let loose = self.loosen(taken, reopened, &mut effort);
         effort += self.recreate(&loose, &mut nodes, closed);
         if *self.aim == Aim::Cost {
             for node in &mut nodes {

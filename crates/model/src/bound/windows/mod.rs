@@ -1,11 +1,12 @@
 //! The bound from refuting a makespan: it leaves each task a window of time, and the windows narrow until one is empty.
 //!
-//! A task's head and tail grow through its edges and through the resources that it competes for. If that settles, each
-//! task is tried at the ends of its window, and what cannot be is shaved off.
+//! A task's head and tail grow through its edges and through the resources that it competes for. If that settles, the
+//! [cases] of an early and a late start of some task are refuted one by one.
 //!
 //! Times are whole ticks, rounded down. Rounding a valid schedule's starts down keeps it valid for those times, so what
 //! is refuted here is impossible there.
 
+mod cases;
 mod energetic;
 mod ordering;
 
@@ -93,6 +94,8 @@ struct Narrowing<'a> {
     /// By bottleneck: whether a window of its tasks has narrowed since it was looked at.
     is_stale: Vec<bool>,
     windows: Vec<Window>,
+    /// By task: how much splitting its window has narrowed the others, for each tick of it.
+    impacts: Vec<f64>,
     effort: usize,
     most: usize,
     allowed: Effort<'a>,
@@ -107,49 +110,25 @@ pub(super) fn bound(
     grain: Option<f64>,
     allowed: Effort<'_>,
 ) -> f64 {
-    // Dividing by a power of two is exact.
-    let fine = libm::scalbn(1.0, libm::ilogb(known) - TICK_BITS);
+    let fine = finest_tick(known);
     let tick = grain.filter(|&grain| grain >= fine).unwrap_or(fine);
-    let ticks = |times: &[f64]| times.iter().map(|time| (time / tick) as i64).collect::<Vec<_>>();
-    let times = ticks(&classes.least_times());
-    let (mut bottlenecks, mut uses) = (all.to_vec(), vec![Vec::new(); times.len()]);
-    bottlenecks.iter_mut().for_each(|bottleneck| bottleneck.users.retain(|user| times[user.0] > 0));
-    bottlenecks.retain(|bottleneck| bottleneck.users.iter().map(|user| user.1).sum::<f64>() > 1.0);
-    if bottlenecks.is_empty() || !tick.is_normal() {
-        return known;
-    }
-    for (at, bottleneck) in bottlenecks.iter().enumerate() {
-        bottleneck.users.iter().for_each(|user| uses[user.0].push(at));
-    }
-    let is_stale = vec![true; bottlenecks.len()];
-    let mut narrowing = Narrowing {
-        classes,
-        bottlenecks,
-        times,
-        uses,
-        horizon: 0,
-        is_stale,
-        windows: Vec::new(),
-        effort: 0,
-        most: allowed.steps(EFFORT),
-        allowed,
-    };
-    let margins = [ticks(&paths.heads), ticks(&paths.tails)];
+    let Some((mut narrowing, margins)) = Narrowing::new(classes, paths, all, tick, allowed) else { return known };
 
     // The makespan is at least `lower` ticks. Steps are halved once one has failed. Until then they double,
-    // but not while shaving, where a try that fails takes long.
-    let mut lower = (known / tick) as i64;
-    for shaves in [false, true] {
-        let (mut step, mut is_rising) = (1 + lower / 128, true);
-        while step > 0 && narrowing.may_go_on() {
-            if narrowing.try_horizon(lower + step - 1, margins.clone(), shaves).is_err() {
+    // but not while cases are split, where each try takes longer than the last.
+    let (mut lower, all_effort) = ((known / tick) as i64, narrowing.most);
+    for splits in [false, true] {
+        let (mut step, mut is_rising) = (1 + lower / 200, true);
+        while step > 0 && narrowing.effort < all_effort && !allowed.is_interrupted() {
+            narrowing.most = if splits && step > 1 { narrowing.effort.midpoint(all_effort) } else { all_effort };
+            if narrowing.try_horizon(lower + step - 1, margins.clone(), splits).is_err() {
                 lower += step;
             } else {
                 is_rising = false;
             }
             if !is_rising {
                 step /= 2;
-            } else if !shaves {
+            } else if !splits {
                 step *= 2;
             }
         }
@@ -157,19 +136,70 @@ pub(super) fn bound(
     known.max(lower as f64 * tick)
 }
 
-impl Narrowing<'_> {
-    fn may_go_on(&self) -> bool {
-        self.effort < self.most && !self.allowed.is_interrupted()
+/// Whether no schedule ends by a horizon, which is a multiple of the grain.
+pub(super) fn refutes(
+    classes: &Classes<'_>,
+    paths: &Paths,
+    all: &[Bottleneck],
+    horizon: f64,
+    grain: f64,
+    allowed: Effort<'_>,
+) -> bool {
+    let narrowing =
+        (horizon > 0.0 && grain >= finest_tick(horizon)).then(|| Narrowing::new(classes, paths, all, grain, allowed));
+    narrowing
+        .flatten()
+        .is_some_and(|(mut it, margins)| it.try_horizon((horizon / grain) as i64, margins, true).is_err())
+}
+
+/// Dividing by a power of two is exact.
+fn finest_tick(makespan: f64) -> f64 {
+    libm::scalbn(1.0, libm::ilogb(makespan) - TICK_BITS)
+}
+
+impl<'a> Narrowing<'a> {
+    /// With the margins that hold at any horizon. `None` if no tasks compete.
+    fn new(
+        classes: &'a Classes<'a>,
+        paths: &Paths,
+        all: &[Bottleneck],
+        tick: f64,
+        allowed: Effort<'a>,
+    ) -> Option<(Self, Margins)> {
+        let ticks = |times: &[f64]| times.iter().map(|time| (time / tick) as i64).collect::<Vec<_>>();
+        let times = ticks(&classes.least_times());
+        let (mut bottlenecks, mut uses) = (all.to_vec(), vec![Vec::new(); times.len()]);
+        bottlenecks.iter_mut().for_each(|bottleneck| bottleneck.users.retain(|user| times[user.0] > 0));
+        bottlenecks.retain(|bottleneck| bottleneck.users.iter().map(|user| user.1).sum::<f64>() > 1.0);
+        if bottlenecks.is_empty() || !tick.is_normal() {
+            return None;
+        }
+        for (at, bottleneck) in bottlenecks.iter().enumerate() {
+            bottleneck.users.iter().for_each(|user| uses[user.0].push(at));
+        }
+        let narrowing = Self {
+            classes,
+            is_stale: vec![true; bottlenecks.len()],
+            bottlenecks,
+            impacts: vec![1.0; times.len()],
+            times,
+            uses,
+            horizon: 0,
+            windows: Vec::new(),
+            effort: 0,
+            most: allowed.steps(EFFORT),
+            allowed,
+        };
+        Some((narrowing, [ticks(&paths.heads), ticks(&paths.tails)]))
     }
 
-    fn try_horizon(&mut self, horizon: i64, mut margins: Margins, shaves: bool) -> Result<(), Refuted> {
+    fn try_horizon(&mut self, horizon: i64, mut margins: Margins, splits: bool) -> Result<(), Refuted> {
         self.horizon = horizon;
         self.is_stale.fill(true);
         (0..self.times.len())
             .try_for_each(|task| if self.slack(&margins, task) < 0 { Err(Refuted) } else { Ok(()) })?;
         self.settle(&mut margins)?;
-        while shaves && self.shave(&mut margins)? {}
-        Ok(())
+        if splits { self.refute_cases(margins) } else { Ok(()) }
     }
 
     fn slack(&self, margins: &Margins, task: usize) -> i64 {
@@ -228,32 +258,6 @@ impl Narrowing<'_> {
         }
         Ok(())
     }
-
-    /// Cuts off each end of each window in which its task cannot start. Says whether there was any.
-    fn shave(&mut self, margins: &mut Margins) -> Result<bool, Refuted> {
-        let mut tasks: Vec<_> = (0..self.times.len()).filter(|&task| !self.uses[task].is_empty()).collect();
-        tasks.sort_by_key(|&task| self.slack(margins, task) - self.times[task]);
-        let (mut is_shaved, mut trial) = (false, margins.clone());
-        for (task, side) in tasks.into_iter().flat_map(|task| [(task, 0), (task, 1)]) {
-            while self.may_go_on() {
-                // It would start within the first `cut` ticks of its window.
-                let slack = self.slack(margins, task);
-                let cut = 1 + slack / 8;
-                trial.clone_from(margins);
-                self.effort += self.times.len() / 4;
-                let squeezed = self.raise(&mut trial, 1 - side, task, margins[1 - side][task] + slack + 1 - cut);
-                let is_possible = squeezed.and_then(|()| self.settle(&mut trial)).is_ok();
-                self.is_stale.fill(false);
-                if is_possible {
-                    break;
-                }
-                self.raise(margins, side, task, margins[side][task] + cut)?;
-                self.settle(margins)?;
-                is_shaved = true;
-            }
-        }
-        Ok(is_shaved)
-    }
 }
 
 #[cfg(test)]
@@ -271,7 +275,11 @@ mod tests {
                 all.extend(groups::find(classes).iter().map(groups::Group::bottleneck));
                 let grain = grain(classes.problem);
                 let known = grain.map_or(known, |grain| round_up(known, grain));
-                let lower = bound(classes, paths, &all, known, grain, Effort::new(1.0, None));
+                let effort = Effort::new(1.0, None);
+                let mut lower = bound(classes, paths, &all, known, grain, effort);
+                while let Some(grain) = grain.filter(|&grain| refutes(classes, paths, &all, lower, grain, effort)) {
+                    lower += grain;
+                }
                 if lower > known { lower } else { 0.0 }
             });
             assert!(gained >= 10, "{shop:?} {gained}");
