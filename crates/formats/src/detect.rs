@@ -24,13 +24,16 @@ pub(crate) enum Wanted {
 
 /// The format of a text. JSON may turn out to be WfFormat once it is parsed.
 pub(crate) fn format(text: &Text, has_shape: bool) -> Format {
+    // DOT and Mermaid may follow other text. JSON may be one line of any length, which is not looked through.
+    if !text.is_sheet && crate::workflow::dot::is_dot(&text.body) {
+        return Format::Dot;
+    } else if !text.is_sheet && text.body.trim_start().starts_with('{') {
+        return Format::Json;
+    }
     let first = text.lines().next().unwrap_or_default();
     if !text.is_sheet {
         let is_json = first.starts_with('[') && text.body.trim_start()[1..].trim_start().starts_with('{');
-        // These two may follow other text.
-        if crate::workflow::dot::is_dot(&text.body) {
-            return Format::Dot;
-        } else if crate::workflow::mermaid::is_mermaid(&text.body) {
+        if crate::workflow::mermaid::is_mermaid(&text.body) {
             return Format::Mermaid;
         } else if first.starts_with('{') || is_json {
             return Format::Json;

@@ -135,7 +135,11 @@ impl Reader {
         }
         let forced = source.format;
         let text = self.text(source, Wanted::Anything)?;
-        match place::only_use(&text, forced.unwrap_or_else(|| detect::format(&text, self.shape.is_some()))) {
+        match place::only_use(
+            &text,
+            forced.unwrap_or_else(|| detect::format(&text, self.shape.is_some())),
+            &self.limits,
+        ) {
             Some(wanted) => self.inventory(&text, forced, wanted).map(Content::Inventory),
             None => self.validated(text, forced).map(Content::Input),
         }

@@ -1,5 +1,6 @@
 //! The one way in: from a path, a stream or bytes to plain text.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
@@ -60,12 +61,6 @@ impl<'a> Source<'a> {
     /// A file in memory, under a name for messages.
     pub fn bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), supply: Supply::Bytes(bytes.into()), sheet: None, format: None }
-    }
-
-    /// Says which sheet of a workbook to read. Without this, it is the one that holds what is asked for.
-    #[must_use]
-    pub fn with_sheet(self, name: impl Into<String>) -> Self {
-        Self { sheet: Some(name.into()), ..self }
     }
 
     /// Says what it holds. Without this, or with `None`, its content decides.
@@ -135,17 +130,22 @@ fn unpack(mut bytes: Vec<u8>, sheet: Option<&str>, suits: Suits<'_>, limits: &Li
     } else if sheet.is_some() {
         Err("this is not an xlsx workbook, so it has no sheets".to_owned())
     } else {
-        decode(&bytes)
+        decode(bytes)
     }
 }
 
 /// Text in the encoding that its byte-order mark names, or else in UTF-8.
-fn decode(bytes: &[u8]) -> Result<Text, String> {
-    let (body, encoding, is_malformed) = UTF_8.decode(bytes);
+fn decode(bytes: Vec<u8>) -> Result<Text, String> {
+    let (body, encoding, is_malformed) = UTF_8.decode(&bytes);
     if is_malformed {
         let line = body.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
         return Err(format!("line {line} is not text in {}; save the file as UTF-8", encoding.name()));
     }
-    let body = if body.contains('\r') { unify_line_ends(&body) } else { body.into_owned() };
+    let body = match body {
+        _ if body.contains('\r') => unify_line_ends(&body),
+        // A large file is not copied.
+        Cow::Borrowed(same) if same.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
+        _ => body.into_owned(),
+    };
     Ok(Text { body, ..Text::default() })
 }

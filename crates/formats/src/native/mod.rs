@@ -18,7 +18,7 @@ pub(crate) use workload::Ids;
 
 use crate::input::Contents;
 use crate::log::{Flaw, Log};
-use crate::record::{Key, Pair, Record, unknown_key};
+use crate::record::{Key, Pair, unknown_key};
 use crate::table::Table;
 use placing::Rules;
 use workload::WorkloadDraft;
@@ -54,7 +54,7 @@ pub(crate) fn read(top: &[Pair<'_>], mut rules: Option<&mut Rules>, log: &mut Lo
     if has(keys::WORKLOAD) {
         let mut draft = WorkloadDraft::new(rules.as_deref_mut());
         if let Some(tasks) = part("tasks") {
-            tasks.each(|task| draft.add(Record::Tree(task), true, log))?;
+            tasks.records(|task| draft.add(task, true, log))?;
         }
         contents = draft.finish(part("edges"), part("tenants"), log)?;
     }

@@ -1,8 +1,10 @@
 //! Tasks and edges, gathered and then linked by id.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use super::dates::{self, Dated, Serials};
 use super::keys;
@@ -20,19 +22,28 @@ use crate::sheet::is_blank;
 /// Finds tasks by id. Of two with one id it finds the first, and the model reports the second.
 pub(crate) struct Ids<'a> {
     tasks: &'a [Task],
-    index: HashMap<&'a str, TaskId>,
+    /// It holds no keys, so that it stays in the cache.
+    index: HashTable<TaskId>,
+    hasher: RandomState,
 }
 
 impl<'a> Ids<'a> {
     pub(crate) fn new(tasks: &'a [Task]) -> Self {
-        let ids = tasks.iter().enumerate().rev().map(|(index, task)| (task.id(), TaskId::new(index)));
-        Self { tasks, index: ids.collect() }
+        let (mut index, hasher) = (HashTable::with_capacity(tasks.len()), RandomState::default());
+        let id = |task: &TaskId| tasks[task.index()].id();
+        let hash = |task: &TaskId| hasher.hash_one(id(task));
+        for task in (0..tasks.len()).map(TaskId::new) {
+            index.entry(hash(&task), |other| id(other) == id(&task), hash).or_insert(task);
+        }
+        Self { tasks, index, hasher }
     }
 
+    #[inline]
     pub(crate) fn get(&self, id: &str) -> Option<TaskId> {
-        self.index.get(id).copied()
+        self.index.find(self.hasher.hash_one(id), |task| self.tasks[task.index()].id() == id).copied()
     }
 
+    #[inline]
     pub(crate) fn find(&self, id: &str, at: usize) -> Result<TaskId, Flaw> {
         self.get(id).ok_or_else(|| {
             Flaw::new(at, format!("there is no task {}{}", quoted(id), suggestion(id, self.tasks.iter().map(Task::id))))
@@ -132,11 +143,11 @@ impl<'a, 'r> WorkloadDraft<'a, 'r> {
                 log.allow(Limit::Edges, edges.len(), after.at)?;
             }
             if let Some(list) = listed {
-                list.each(|node| {
-                    log.allow(Limit::Edges, edges.len() + 1, node.at)?;
-                    offsets.push(node.at);
+                list.records(|record| {
+                    log.allow(Limit::Edges, edges.len() + 1, record.at())?;
+                    offsets.push(record.at());
                     let rules = self.rules.as_mut().map(|rules| &mut rules.edges);
-                    edge(node, edges.len(), &ids, rules, log).map(|edge| edges.extend(edge))
+                    edge(record, edges.len(), &ids, rules, log).map(|edge| edges.extend(edge))
                 })?;
             }
         }
@@ -175,15 +186,15 @@ impl After<'_> {
 
 /// The edge that will have this index, or `None` if errors were logged.
 fn edge(
-    node: Node<'_>,
+    record: Record<'_, '_>,
     index: usize,
     ids: &Ids<'_>,
     mut rules: Option<&mut Vec<(usize, Rule)>>,
     log: &mut Log<'_>,
 ) -> Result<Option<(TaskId, TaskId, Bytes)>, Flaw> {
-    let (at, mut parent, mut child, mut data) = (node.at, None, None, Bytes::ZERO);
+    let (at, mut parent, mut child, mut data) = (record.at(), None, None, Bytes::ZERO);
     let known = if rules.is_some() { placing::EDGE } else { keys::EDGE };
-    let is_sound = Record::Tree(node).read(known, log, |field| {
+    let is_sound = record.read(known, log, |field| {
         match (field.key.name, &mut rules) {
             ("from", _) => parent = Some(ids.find(&field.text()?, field.node.at)?),
             ("to", _) => child = Some(ids.find(&field.text()?, field.node.at)?),

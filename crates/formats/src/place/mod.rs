@@ -57,11 +57,11 @@ pub(crate) fn right_sized(format: Format, share: f64, log: &mut Log<'_>) -> Resu
 }
 
 /// What a file is read as if only placement can read all of it.
-pub(crate) fn only_use(text: &Text, format: Format) -> Option<Wanted> {
+pub(crate) fn only_use(text: &Text, format: Format, limits: &Limits) -> Option<Wanted> {
     match format {
         Format::Kubernetes | Format::VectorPacking => Some(Wanted::Items),
         _ if is_vector_packing(text) => Some(Wanted::Items),
-        Format::Toml if text.body.len() as u64 <= Limits::default().get(Limit::TomlSize) => {
+        Format::Toml if text.body.len() as u64 <= limits.get(Limit::TomlSize) => {
             has_placing_keys(&Node::toml(&parse_toml(&text.body).ok()?).to_pairs().ok()?).then_some(Wanted::Items)
         }
         Format::Json => {

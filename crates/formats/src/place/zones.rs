@@ -55,7 +55,7 @@ pub(super) fn in_zones(
         let mut zones = listing.zones.clone();
         if zones.is_empty() || has_names && is_zone_id(&zones[0].0) {
             notes.insert(
-                "the price list does not name the zones, so each type is taken to be sold in those that nodes are in \
+                "the price list has no zones, or only ids whose names differ between accounts, so each type is taken to be sold in those that nodes are in \
                  or items ask for, or else in three",
             );
             zones = assumed(pool, &in_use, &asked).into_iter().map(|zone| (zone, pool.machine().clone())).collect();

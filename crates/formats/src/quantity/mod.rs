@@ -93,6 +93,7 @@ impl Notation {
     }
 
     /// A count, or a size rounded to whole bytes. Integers of any size are exact.
+    #[inline]
     pub(crate) fn whole(self, text: &str, dimension: Dimension) -> Result<u64, String> {
         let digits = if dimension == Dimension::Size { text.strip_suffix(" B") } else { None };
         if let Some(Ok(exact)) = digits.or(self.unit.is_none().then_some(text)).map(str::parse) {

@@ -1,89 +1,87 @@
 //! JSON, one level at a time. Each value is a slice of the text, so it knows its place and costs no memory.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use serde::Deserializer as _;
-use serde::de::{MapAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::de::IgnoredAny;
 
+use super::scan;
 use crate::log::Flaw;
-use crate::text::offset;
 
 /// The text of a value, and its offset in the file.
-pub(super) type Raw<'a> = (usize, &'a str);
+pub(crate) type Raw<'a> = (usize, &'a str);
 
+#[inline(always)]
 pub(super) fn string(at: usize, raw: &str) -> Result<Cow<'_, str>, Flaw> {
     match raw.get(1..raw.len().saturating_sub(1)).filter(|inside| inside.bytes().all(|byte| byte != b'\\')) {
         Some(inside) => Ok(Cow::Borrowed(inside)),
-        None => serde_json::from_str(raw).map(Cow::Owned).map_err(|error| syntax(at, raw, &error)),
+        None => unescaped(at, raw).map(Cow::Owned),
     }
 }
 
-/// Checks the syntax of the object `raw`, which starts at `at`, and returns its keys and values. A key that is given twice comes twice.
-pub(super) fn pairs(at: usize, raw: &str) -> Result<impl Iterator<Item = [Raw<'_>; 2]>, Flaw> {
-    let mut parser = serde_json::Deserializer::from_str(raw);
-    let entries = parser.deserialize_map(Entries).and_then(|entries| parser.end().map(|()| entries));
-    let entries = entries.map_err(|error| syntax(at, raw, &error))?;
-    Ok(entries.into_iter().map(move |entry| entry.map(|part| (at + offset(raw, part), part))))
+#[cold]
+fn unescaped(at: usize, raw: &str) -> Result<String, Flaw> {
+    serde_json::from_str(raw).map_err(|error| syntax(at, raw, &error))
 }
 
-/// The items of a list, or the keys and values of an object in turn, where `raw` is known to be valid and starts at `at`.
-pub(super) fn parts(at: usize, raw: &str) -> impl Iterator<Item = Raw<'_>> {
-    let (bytes, mut end) = (raw.as_bytes(), 1);
-    std::iter::from_fn(move || {
-        let start = end + bytes.get(end..)?.iter().position(|&byte| byte > b' ' && byte != b',' && byte != b':')?;
-        end = start + length(&bytes[start..]);
-        raw.get(start..end).filter(|part| !part.is_empty()).map(|part| (at + start, part))
+/// Checks the syntax of the object `raw`, which starts at `at`, and returns its keys and values in turn.
+pub(super) fn checked(at: usize, raw: &str) -> Result<Vec<Raw<'_>>, Flaw> {
+    let (bytes, mut parts) = (raw.as_bytes(), Vec::new());
+    let start = scan::past_space(bytes, 0);
+    let is_object = bytes.get(start) == Some(&b'{');
+    let end = is_object.then(|| scan::members(bytes, start, 0, |from, to| parts.push((at + from, &raw[from..to]))));
+    if end.flatten().is_some_and(|end| scan::past_space(bytes, end) == raw.len()) {
+        return Ok(parts);
+    }
+    Err(match serde_json::from_str::<IgnoredAny>(raw) {
+        Err(error) => syntax(at, raw, &error),
+        Ok(_) if is_object => Flaw::new(at, format!("this JSON is nested more than {} deep", scan::MOST_DEPTH)),
+        Ok(_) => Flaw::new(at + start, "expected a JSON object here"),
     })
 }
 
-/// The length of the valid value that some text starts with. Parsing each level anew took a third of the time of reading.
-#[inline]
-fn length(bytes: &[u8]) -> usize {
-    if !matches!(bytes[0], b'"' | b'[' | b'{') {
-        return bytes
-            .iter()
-            .position(|&byte| byte <= b' ' || matches!(byte, b',' | b']' | b'}'))
-            .unwrap_or(bytes.len());
-    }
-    let (mut at, mut depth) = (0, 0);
-    while let Some(&byte) = bytes.get(at) {
-        at += 1;
-        match byte {
-            b'"' => {
-                while let Some(&inside) = bytes.get(at).filter(|&&inside| inside != b'"') {
-                    at += if inside == b'\\' { 2 } else { 1 };
-                }
-                at += 1;
-            }
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth -= 1,
-            _ => {}
-        }
-        if depth == 0 {
-            break;
-        }
-    }
-    at
+/// A place in a list or an object that is known to be valid. It yields the items, or the keys and values in turn.
+pub(super) struct Cursor<'a> {
+    /// Where the text starts in the file.
+    at: usize,
+    raw: &'a str,
+    next: usize,
 }
 
-/// Collects the text of each key and value of an object.
-struct Entries;
-
-impl<'a> Visitor<'a> for Entries {
-    type Value = Vec<[&'a str; 2]>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
+impl<'a> Cursor<'a> {
+    /// Just inside the first bracket of `raw`, which starts at `at`.
+    pub(super) fn new(at: usize, raw: &'a str) -> Self {
+        Self { at, raw, next: 1 }
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut entries = Vec::new();
-        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            entries.push([key.get(), value.get()]);
+    /// Moves on to the next key, value or closing bracket, and returns its first byte.
+    #[inline]
+    fn peek(&mut self) -> Option<u8> {
+        loop {
+            match *self.raw.as_bytes().get(self.next)? {
+                0..=b' ' | b',' | b':' => self.next += 1,
+                first => return Some(first),
+            }
         }
-        Ok(entries)
+    }
+
+    /// If an object comes next: its offset, with its keys and values in `parts`. This passes over its text only once.
+    #[inline]
+    pub(super) fn object(&mut self, parts: &mut Vec<Raw<'a>>) -> Option<usize> {
+        let (start, at, raw) = ((self.peek()? == b'{').then_some(self.next)?, self.at, self.raw);
+        parts.clear();
+        self.next = scan::members(raw.as_bytes(), start, 0, |from, to| parts.push((at + from, &raw[from..to])))?;
+        Some(at + start)
+    }
+}
+
+impl<'a> Iterator for Cursor<'a> {
+    type Item = Raw<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Raw<'a>> {
+        let start = self.peek().map(|_| self.next)?;
+        self.next = scan::value(self.raw.as_bytes(), start, 0)?;
+        Some((self.at + start, &self.raw[start..self.next]))
     }
 }
 
@@ -110,11 +108,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn valid_text_is_split_as_the_parser_splits_it() {
-        let raw = r#"{ "a\"}" :[1,{"b":"]\\"}] ,"é":-1.5e3,"":null,
+    fn valid_text_is_split_in_one_way() {
+        let raw = r#"{ "a\"}" :[1,{"b":"]\\"}] ,"é":-1.5e+3,"a long key with \\ in it":12345678901234567890,"":null,
             "c":{},"d":[ ],"e":true}"#;
-        assert_eq!(parts(7, raw).collect::<Vec<_>>(), pairs(7, raw).unwrap().flatten().collect::<Vec<_>>());
-        assert_eq!(parts(0, "[ 1,[2] ,\"\"]").collect::<Vec<_>>(), [(2, "1"), (4, "[2]"), (9, "\"\"")]);
-        assert_eq!(parts(0, "[ ]").count(), 0);
+        assert_eq!(Cursor::new(7, raw).collect::<Vec<_>>(), checked(7, raw).unwrap());
+        assert_eq!(Cursor::new(0, "[ 1,[2] ,\"\"]").collect::<Vec<_>>(), [(2, "1"), (4, "[2]"), (9, "\"\"")]);
+        assert_eq!(Cursor::new(0, "[ ]").count(), 0);
+
+        let list = format!("[{raw}, {{}} ,7]");
+        let (mut cursor, mut found) = (Cursor::new(6, &list), Vec::new());
+        assert_eq!(cursor.object(&mut found), Some(7));
+        assert_eq!(found, checked(7, raw).unwrap());
+        assert_eq!((cursor.object(&mut found), found.len()), (Some(9 + raw.len()), 0));
+        assert_eq!((cursor.object(&mut found), cursor.next().unwrap().1, cursor.next()), (None, "7", None));
     }
 }

@@ -3,6 +3,7 @@
 mod json;
 mod key;
 mod node;
+mod scan;
 
 use std::borrow::Cow;
 
@@ -28,15 +29,18 @@ impl<'a> Field<'a> {
         Self { key, name: Cow::Borrowed(""), node }
     }
 
+    #[cold]
     pub(crate) fn flaw(&self, message: impl AsRef<str>) -> Flaw {
         let dot = if self.name.is_empty() { "" } else { "." };
         Flaw::new(self.node.at, format!("{}{dot}{}: {}", self.key.name, self.name, message.as_ref()))
     }
 
+    #[inline(always)]
     pub(crate) fn text(&self) -> Result<Cow<'a, str>, Flaw> {
         self.node.text().map_err(|flaw| self.flaw(flaw.message))
     }
 
+    #[inline]
     fn parse<T>(&self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Flaw> {
         parse(&self.text()?).map_err(|message| self.flaw(message))
     }
@@ -146,6 +150,8 @@ pub(crate) fn required<T>(value: Option<T>, at: usize, owner: &str, key: &str) -
 /// A table of TOML, an object of JSON, or a row.
 pub(crate) enum Record<'r, 'a> {
     Tree(Node<'a>),
+    /// An object at an offset, already split.
+    Object(usize, &'r [[json::Raw<'a>; 2]]),
     Row(usize, &'r mut Vec<Field<'a>>),
 }
 
@@ -153,7 +159,7 @@ impl<'a> Record<'_, 'a> {
     pub(crate) fn at(&self) -> usize {
         match self {
             Self::Tree(node) => node.at,
-            Self::Row(at, _) => *at,
+            Self::Object(at, _) | Self::Row(at, _) => *at,
         }
     }
 
@@ -168,6 +174,15 @@ impl<'a> Record<'_, 'a> {
         match self {
             Self::Row(_, fields) => {
                 fields.drain(..).try_for_each(|field| log.keep(field.spread(&mut set)).map(drop))?;
+            }
+            Self::Object(_, pairs) => {
+                let mut seen = 0;
+                for &pair in pairs {
+                    if let Err(flaw) = node::json_pair(pair).and_then(|pair| read_pair(pair, keys, &mut seen, &mut set))
+                    {
+                        log.error(flaw)?;
+                    }
+                }
             }
             Self::Tree(node) => {
                 let mut seen = 0;
@@ -209,24 +224,38 @@ pub(crate) fn records<'a, T>(
 ) -> Result<Vec<T>, Flaw> {
     let mut all = Vec::new();
     if let Some(list) = list {
-        list.each(|node| {
-            offsets.push(node.at);
-            Record::Tree(node).build(keys, log, make).map(|made| all.extend(made))
+        list.records(|record| {
+            offsets.push(record.at());
+            record.build(keys, log, make).map(|made| all.extend(made))
         })?;
     }
     Ok(all)
 }
 
+/// A key, and its place among all. Names are so short that comparing them by a call takes longest.
+#[inline(always)]
+fn find_key(keys: &[&'static [Key]], name: &str) -> Option<(usize, &'static Key)> {
+    let mut before = 0;
+    for group in keys {
+        let is_it = |key: &Key| key.name.len() == name.len() && key.name.bytes().zip(name.bytes()).all(|(a, b)| a == b);
+        if let Some(at) = group.iter().position(is_it) {
+            return Some((before + at, &group[at]));
+        }
+        before += group.len();
+    }
+    None
+}
+
 /// `seen` has a bit for each key that the record has had.
+#[inline(always)]
 fn read_pair<'a>(
     Pair { at, name, node }: Pair<'a>,
     keys: &[&'static [Key]],
     seen: &mut u64,
     set: &mut impl FnMut(Field<'a>) -> Result<(), Flaw>,
 ) -> Result<(), Flaw> {
-    let keys = || keys.iter().copied().flatten();
-    let Some((index, key)) = keys().enumerate().find(|(_, key)| key.name == name) else {
-        return Err(unknown_key(at, &name, keys()));
+    let Some((index, key)) = find_key(keys, &name) else {
+        return Err(unknown_key(at, &name, keys.iter().copied().flatten()));
     };
     if *seen & 1 << index != 0 {
         return Err(Flaw::new(at, format!("the key `{name}` is given twice")));
@@ -234,7 +263,8 @@ fn read_pair<'a>(
     *seen |= 1 << index;
     match key.plurality {
         _ if node.is_null() => Ok(()),
-        Plurality::One | Plurality::List => Field::new(key, node).spread(set),
+        Plurality::One => set(Field::new(key, node)),
+        Plurality::List => Field::new(key, node).spread(set),
         Plurality::Named | Plurality::NamedLists => node.pairs(|Pair { name, node, .. }| match node.is_null() {
             true => Ok(()),
             false => Field { key, name, node }.spread(set),
@@ -242,6 +272,7 @@ fn read_pair<'a>(
     }
 }
 
+#[cold]
 pub(crate) fn unknown_key<'k>(at: usize, name: &str, keys: impl Iterator<Item = &'k Key> + Clone) -> Flaw {
     let names = keys.clone().map(|key| key.name);
     let meant = keys.clone().find(|key| key.names().any(|known| known.eq_ignore_ascii_case(name)));

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::json;
+use super::Record;
+use super::json::{self, Cursor};
 use crate::log::Flaw;
 use crate::quantity::Notation;
 
@@ -48,11 +49,11 @@ pub(crate) fn parse_json(text: &str) -> Result<Vec<Pair<'_>>, Flaw> {
         let message = format!("expected a JSON object, such as {{\"tasks\": […]}}{cause}");
         return Err(Flaw::new(text.len() - start.len(), message));
     }
-    json::pairs(0, text)?.map(json_pair).collect()
+    json::checked(0, text)?.as_chunks().0.iter().copied().map(json_pair).collect()
 }
 
-#[inline]
-fn json_pair([(at, key), value]: [json::Raw<'_>; 2]) -> Result<Pair<'_>, Flaw> {
+#[inline(always)]
+pub(super) fn json_pair([(at, key), value]: [json::Raw<'_>; 2]) -> Result<Pair<'_>, Flaw> {
     Ok(Pair { at, name: json::string(at, key)?, node: Node::json(value) })
 }
 
@@ -63,7 +64,7 @@ impl<'a> Node<'a> {
 
     /// The object on one line, which starts at `at`.
     pub(crate) fn of_json_line(at: usize, line: &'a str) -> Result<Self, Flaw> {
-        json::pairs(at, line).map(|_| Self::json((at, line)))
+        json::checked(at, line).map(|_| Self::json((at, line)))
     }
 
     /// The object that a whole text is.
@@ -92,11 +93,18 @@ impl<'a> Node<'a> {
     }
 
     /// A string, or a number, date or truth value as text.
+    #[inline(always)]
     pub(crate) fn text(&self) -> Result<Cow<'a, str>, Flaw> {
+        match self.body {
+            Body::Json(raw) if raw.starts_with('"') => json::string(self.at, raw),
+            Body::Json(raw) if !matches!(raw.as_bytes(), [b'[' | b'{' | b'n', ..]) => Ok(Cow::Borrowed(raw)),
+            _ => self.other_text(),
+        }
+    }
+
+    fn other_text(&self) -> Result<Cow<'a, str>, Flaw> {
         Ok(match self.body {
             Body::Cell(ref text, _) => text.clone(),
-            Body::Json(raw) if raw.starts_with('"') => json::string(self.at, raw)?,
-            Body::Json(raw) if !raw.starts_with(['[', '{', 'n']) => Cow::Borrowed(raw),
             Body::Toml(DeValue::String(text)) => Cow::Borrowed(&**text),
             Body::Toml(DeValue::Float(number)) => Cow::Borrowed(number.as_str()),
             Body::Toml(DeValue::Integer(number)) if number.radix() == 10 => Cow::Borrowed(number.as_str()),
@@ -112,7 +120,7 @@ impl<'a> Node<'a> {
     /// Visits the items of a list, the parts of a cell between `|`, or else the value itself. Null has no items.
     pub(crate) fn each(&self, mut visit: impl FnMut(Self) -> Result<(), Flaw>) -> Result<(), Flaw> {
         match self.body {
-            Body::Json(raw) if raw.starts_with('[') => json::parts(self.at, raw).map(Self::json).try_for_each(visit),
+            Body::Json(raw) if raw.starts_with('[') => Cursor::new(self.at, raw).map(Self::json).try_for_each(visit),
             Body::Toml(DeValue::Array(items)) => items.iter().map(Self::toml).try_for_each(visit),
             Body::Cell(ref text, notation) if text.contains('|') => {
                 text.split('|').map(str::trim).filter(|part| !part.is_empty()).try_for_each(|part| {
@@ -129,12 +137,29 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Visits the same items as records.
+    pub(crate) fn records(&self, mut visit: impl FnMut(Record<'_, 'a>) -> Result<(), Flaw>) -> Result<(), Flaw> {
+        let (mut cursor, mut pairs) = match self.body {
+            Body::Json(raw) if raw.starts_with('[') => (Cursor::new(self.at, raw), Vec::new()),
+            _ => return self.each(|node| visit(Record::Tree(node))),
+        };
+        loop {
+            let record = match cursor.object(&mut pairs) {
+                Some(at) => Some(Record::Object(at, pairs.as_chunks().0)),
+                None => cursor.next().map(Self::json).map(Record::Tree),
+            };
+            let Some(record) = record else { return Ok(()) };
+            visit(record)?;
+        }
+    }
+
     /// Visits the keys and values of a table or an object.
     pub(crate) fn pairs(&self, mut visit: impl FnMut(Pair<'a>) -> Result<(), Flaw>) -> Result<(), Flaw> {
         match self.body {
             Body::Json(raw) if raw.starts_with('{') => {
-                let mut parts = json::parts(self.at, raw);
-                std::iter::from_fn(|| Some([parts.next()?, parts.next()?])).try_for_each(|pair| visit(json_pair(pair)?))
+                let mut cursor = Cursor::new(self.at, raw);
+                std::iter::from_fn(|| Some([cursor.next()?, cursor.next()?]))
+                    .try_for_each(|pair| visit(json_pair(pair)?))
             }
             Body::Toml(DeValue::Table(table)) => table.iter().try_for_each(|(key, value)| {
                 visit(Pair { at: key.span().start, name: Cow::Borrowed(&**key.get_ref()), node: Self::toml(value) })

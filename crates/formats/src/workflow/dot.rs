@@ -18,7 +18,9 @@ pub(crate) fn is_dot(body: &str) -> bool {
 /// Where the graph begins. What a Snakefile prints comes before its graph, on the same standard output.
 fn start(body: &str) -> Option<usize> {
     let opens = |&at: &usize| Lexer::new(body, at).is_ok_and(|mut lexer| opening(&mut lexer).is_ok());
-    let later = || body.rfind("\ndigraph ").filter(|_| body.trim_end().ends_with('}')).map(|at| at + 1);
+    // `contains` is many times quicker than `rfind`.
+    let is_there = || body.trim_end().ends_with('}') && body.contains("\ndigraph ");
+    let later = || if is_there() { body.rfind("\ndigraph ").map(|at| at + 1) } else { None };
     Some(0).filter(opens).or_else(|| later().filter(opens))
 }
 

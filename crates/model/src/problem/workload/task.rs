@@ -228,6 +228,7 @@ impl Task {
     }
 
     /// Its id, unique in a workload.
+    #[inline]
     pub fn id(&self) -> &str {
         &self.id
     }
