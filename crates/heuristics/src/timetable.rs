@@ -5,22 +5,24 @@ use crate::model::{Demand, Machine, Resource, Seconds};
 /// Thousandths of cores, bytes, and thousandths of GPUs. Devices and named resources are not followed.
 type Room = [u64; 3];
 
-const RESOURCES: [Resource<'static>; 3] = [Resource::Cores, Resource::Memory, Resource::Gpus];
-
 #[derive(Clone, Debug)]
 pub(crate) struct Timetable {
     /// From each time on, what is free. The last has the whole machine.
     steps: Vec<(Seconds, Room)>,
+    /// The first step in which any core is free.
+    open: usize,
     is_one_slot: bool,
 }
 
 impl Timetable {
     /// A machine that is up from a time, with only the work that already runs on it.
     pub(crate) fn new(spec: &Machine, from: Seconds) -> Self {
-        let (mut room, is_one_slot) =
-            (RESOURCES.map(|at| spec.capacity().amount(at)), spec.capacity().cores().is_none());
+        let (capacity, is_one_slot) = (spec.capacity(), spec.capacity().cores().is_none());
+        let mut room =
+            [capacity.amount(Resource::Cores), capacity.amount(Resource::Memory), capacity.amount(Resource::Gpus)];
         room[0] = if is_one_slot { 1 } else { room[0] };
-        let mut table = Self { steps: vec![(from, room)], is_one_slot };
+        let mut table = Self { steps: Vec::with_capacity(16), open: 0, is_one_slot };
+        table.steps.push((from, room));
         for (demand, until) in spec.running() {
             table.book(demand, from, until);
         }
@@ -44,15 +46,21 @@ impl Timetable {
         finish - start - overlaps.sum()
     }
 
+    #[inline]
     fn need(&self, demand: &Demand) -> Room {
-        let [cores, memory, gpus] = RESOURCES.map(|resource| demand.amount(resource));
-        [if self.is_one_slot { 1 } else { cores }, memory, gpus]
+        [if self.is_one_slot { 1 } else { demand.cores().milli() }, demand.memory().0, demand.gpus().milli()]
+    }
+
+    /// A time before which a demand has no room.
+    #[inline]
+    pub(crate) fn opens(&self, demand: &Demand) -> Seconds {
+        self.steps[if self.need(demand)[0] > 0 { self.open } else { 0 }].0
     }
 
     /// The first time, from `ready` on, at which a demand has room for this long.
     #[inline]
     pub(crate) fn earliest(&self, demand: &Demand, length: Seconds, ready: Seconds) -> Seconds {
-        let (need, mut start) = (self.need(demand), ready.max(self.steps[0].0));
+        let (need, mut start) = (self.need(demand), ready.max(self.opens(demand)));
         let current = self.steps.partition_point(|step| step.0 <= start).saturating_sub(1);
         for pair in self.steps[current..].windows(2) {
             let ((from, free), (to, _)) = (pair[0], pair[1]);
@@ -71,6 +79,10 @@ impl Timetable {
             let (first, last) = (self.step_at(start), self.step_at(finish));
             for (_, free) in &mut self.steps[first..last] {
                 (0..need.len()).for_each(|at| free[at] = free[at].saturating_sub(need[at]));
+            }
+            // New steps before the first open one are full too.
+            while self.open + 1 < self.steps.len() && self.steps[self.open].1[0] == 0 {
+                self.open += 1;
             }
         }
     }

@@ -5,7 +5,7 @@ use crate::model::{MachineId, Seconds, TaskId, TaskState};
 
 impl Desk<'_, '_> {
     /// The machines on which the parents of a task have left their output.
-    fn sources(&self, task: TaskId) -> impl Iterator<Item = MachineId> {
+    pub(super) fn sources(&self, task: TaskId) -> impl Iterator<Item = MachineId> {
         self.parents(task).iter().filter_map(|parent| match self.state(parent.task) {
             TaskState::Finished(machine) => Some(machine),
             _ => None,

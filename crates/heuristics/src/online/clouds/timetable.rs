@@ -1,6 +1,6 @@
 //! The timetables of the machines that a policy holds.
 
-use crate::model::{MachineId, MachineState, Money, Seconds, TaskId};
+use crate::model::{KindId, MachineId, MachineState, Money, Seconds, TaskId};
 use crate::online::desk::Desk;
 pub(super) use crate::timetable::Timetable;
 
@@ -41,44 +41,94 @@ pub(super) struct Opening {
     pub(super) transfer: Money,
 }
 
+/// A task's time on a machine with the wait for its data, and the price of that data.
+type Stay = Option<(Seconds, Money)>;
+
 /// The timetables of the machines that are held, for one decision.
-#[derive(Debug)]
-pub(super) struct Timetables(pub(super) Vec<(MachineId, Timetable)>);
+#[derive(Debug, Default)]
+pub(super) struct Timetables {
+    /// Each with the place of its kind among `kinds`.
+    tables: Vec<(MachineId, usize, Timetable)>,
+    kinds: Vec<KindId>,
+}
 
 impl Timetables {
     pub(super) fn new(desk: &Desk<'_, '_>) -> Self {
-        Self(desk.machines().map(|machine| (machine, Timetable::of(desk, machine))).collect())
+        let mut all = Self::default();
+        desk.machines().for_each(|machine| _ = all.add(desk, machine));
+        all
     }
 
     /// Follows a new lease, and returns its place.
     pub(super) fn add(&mut self, desk: &Desk<'_, '_>, machine: MachineId) -> usize {
-        self.0.push((machine, Timetable::of(desk, machine)));
-        self.0.len() - 1
+        let kind = desk.kind_of(machine);
+        let known = self.kinds.iter().rposition(|&known| known == kind);
+        self.tables.push((machine, known.unwrap_or(self.kinds.len()), Timetable::of(desk, machine)));
+        self.kinds.extend(known.is_none().then_some(kind));
+        self.tables.len() - 1
+    }
+
+    pub(super) fn table(&self, at: usize) -> &Timetable {
+        &self.tables[at].2
+    }
+
+    pub(super) fn place_of(&self, machine: MachineId) -> Option<usize> {
+        self.tables.iter().position(|table| table.0 == machine)
     }
 
     /// The earliest opening on the machine at a place. The task holds its room while its data comes.
-    #[inline]
     pub(super) fn opening(&self, desk: &Desk<'_, '_>, task: TaskId, at: usize) -> Option<Opening> {
-        let (machine, table) = (self.0[at].0, &self.0[at].1);
-        let (length, site) = (desk.estimate(task, machine)?, desk.site_of(desk.kind_of(machine)));
-        let (delay, transfer) =
-            if desk.needs_data(task) { desk.fetch(task, site, Some(machine)) } else { Default::default() };
-        let demand = desk.task(task).demand();
-        let mut start = table.earliest(demand, delay + length, desk.now());
-        if start <= desk.now() && !desk.has_room(task, machine) {
-            start =
-                table.earliest(demand, delay + length, desk.expected_start(task, machine).max(start + Seconds(1e-3)));
-        }
-        Some(Opening { at, machine, start, finish: start + (delay + length), transfer })
+        let machine = self.tables[at].0;
+        Some(self.opening_for(desk, task, at, stay(desk, task, desk.kind_of(machine), Some(machine))?))
     }
 
-    pub(super) fn openings(&self, desk: &Desk<'_, '_>, task: TaskId) -> impl Iterator<Item = Opening> {
-        (0..self.0.len()).filter_map(move |at| self.opening(desk, task, at))
+    #[inline]
+    fn opening_for(&self, desk: &Desk<'_, '_>, task: TaskId, at: usize, (stay, transfer): (Seconds, Money)) -> Opening {
+        let ((machine, _, table), demand) = (&self.tables[at], desk.task(task).demand());
+        let mut start = table.earliest(demand, stay, desk.now());
+        if start <= desk.now() && !desk.has_room(task, *machine) {
+            start = table.earliest(demand, stay, desk.expected_start(task, *machine).max(start + Seconds(1e-3)));
+        }
+        Opening { at, machine: *machine, start, finish: start + stay, transfer }
+    }
+
+    /// By place: a task's stay, and a time before which it cannot end. Machines of a kind differ only if they hold its data.
+    fn stays(&self, desk: &Desk<'_, '_>, task: TaskId) -> impl Iterator<Item = (usize, (Seconds, Money), Seconds)> {
+        let by_kind: Vec<_> = self.kinds.iter().map(|&kind| stay(desk, task, kind, None)).collect();
+        let (is_pinned, sources) = (desk.task(task).machine().is_some(), Vec::from_iter(desk.sources(task)));
+        let demand = desk.task(task).demand();
+        self.tables.iter().enumerate().filter_map(move |(at, (machine, kind, table))| {
+            let is_special = is_pinned || sources.contains(machine);
+            let stay = if is_special { stay(desk, task, self.kinds[*kind], Some(*machine)) } else { by_kind[*kind] }?;
+            Some((at, stay, table.opens(demand) + stay.0))
+        })
+    }
+
+    /// The opening on each machine, if it ends by a time.
+    pub(super) fn openings(&self, desk: &Desk<'_, '_>, task: TaskId, by: Seconds) -> impl Iterator<Item = Opening> {
+        let hopeful = self.stays(desk, task).filter(move |stay| stay.2 <= by);
+        hopeful.map(move |(at, stay, _)| self.opening_for(desk, task, at, stay)).filter(move |at| at.finish <= by)
+    }
+
+    /// The first of the openings that end soonest.
+    pub(super) fn soonest(&self, desk: &Desk<'_, '_>, task: TaskId) -> Option<Opening> {
+        self.stays(desk, task).fold(None, |best: Option<Opening>, (at, stay, least)| {
+            let beats = |finish| best.is_none_or(|best| finish < best.finish);
+            beats(least).then(|| self.opening_for(desk, task, at, stay)).filter(|at| beats(at.finish)).or(best)
+        })
     }
 
     /// Books an opening. If that is now, it starts the task, and says so.
     pub(super) fn take(&mut self, desk: &mut Desk<'_, '_>, task: TaskId, opening: Opening) -> bool {
-        self.0[opening.at].1.book(desk.task(task).demand(), opening.start, opening.finish);
+        self.tables[opening.at].2.book(desk.task(task).demand(), opening.start, opening.finish);
         opening.start <= desk.now() && desk.start(task, opening.machine)
     }
+}
+
+/// On one machine of a kind, or on any that holds none of its data.
+fn stay(desk: &Desk<'_, '_>, task: TaskId, kind: KindId, machine: Option<MachineId>) -> Stay {
+    let length = machine.map_or_else(|| desk.estimate_on(task, kind), |machine| desk.estimate(task, machine))?;
+    let (delay, transfer) =
+        if desk.needs_data(task) { desk.fetch(task, desk.site_of(kind), machine) } else { Default::default() };
+    Some((delay + length, transfer))
 }

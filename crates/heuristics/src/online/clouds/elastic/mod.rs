@@ -186,7 +186,7 @@ impl Elastic {
     /// Deals with a task that no new lease takes on time. Returns it if it should be tried again with a later due time.
     fn rescue(&mut self, desk: &mut Desk<'_, '_>, plan: &mut Plan, entry: &Entry) -> Option<Entry> {
         self.shortlist.extend_for(desk, entry.task);
-        let soonest = least(plan.tables.openings(desk, entry.task), |opening| opening.finish);
+        let soonest = plan.tables.soonest(desk, entry.task);
         let finish = |&(kind, length): &(_, Seconds)| {
             desk.now() + desk.boot(kind) + desk.fetch(entry.task, desk.site_of(kind), None).0 + length
         };
@@ -234,11 +234,11 @@ fn cheapest(
 ) -> Option<Opening> {
     (desk.now() <= entry.due).then_some(())?;
     let mut has_unused = false;
-    let priced = tables.openings(desk, entry.task).filter_map(|opening| {
+    let priced = tables.openings(desk, entry.task, entry.due).filter_map(|opening| {
         let (machine, kind) = (opening.machine, desk.kind_of(opening.machine));
-        (opening.finish <= entry.due && odds.allow(desk, entry, kind, [opening.start, opening.finish])).then_some(())?;
-        has_unused |= tables.0[opening.at].1.is_empty() && desk.now() <= desk.held_since(machine) + desk.boot(kind);
-        let paid = desk.paid_until(machine, tables.0[opening.at].1.end());
+        odds.allow(desk, entry, kind, [opening.start, opening.finish]).then_some(())?;
+        has_unused |= tables.table(opening.at).is_empty() && desk.now() <= desk.held_since(machine) + desk.boot(kind);
+        let paid = desk.paid_until(machine, tables.table(opening.at).end());
         let added =
             desk.spec(kind).price_from(paid, (desk.paid_until(machine, opening.finish) - paid).max(Seconds::ZERO));
         let share = desk.load(entry.task, machine).max(1.0 / company as f64);

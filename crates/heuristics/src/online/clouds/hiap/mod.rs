@@ -100,7 +100,8 @@ impl Hiap {
         });
         let is_allowed = |kind: KindId| kept.is_none_or(|site| desk.site_of(kind) == site);
         let lateness = |finish: Seconds| (finish + share.rest - share.due).max(Seconds::ZERO);
-        let held = || tables.openings(desk, task).filter(|at| is_allowed(desk.kind_of(at.machine)));
+        let held =
+            || tables.openings(desk, task, Seconds(f64::INFINITY)).filter(|at| is_allowed(desk.kind_of(at.machine)));
         let private = least(held().filter(|at| desk.is_private(desk.kind_of(at.machine))), |at| at.finish);
         if let Some(opening) = private.filter(|at| lateness(at.finish) == Seconds::ZERO) {
             return tables.take(desk, task, opening);
@@ -115,10 +116,10 @@ impl Hiap {
             (Target::New(kind), finish, desk.lease_price(kind, length + share.rest) + transfer)
         });
         let at = match least(held.chain(new), |&(_, finish, price)| (lateness(finish), price, finish)) {
-            Some((Target::Held(machine), ..)) => tables.0.iter().position(|table| table.0 == machine),
+            Some((Target::Held(machine), ..)) => tables.place_of(machine),
             Some((Target::New(kind), ..)) => desk.lease(kind).map(|machine| tables.add(desk, machine)),
             // The site of its unit has lost its machines.
-            None => least(tables.openings(desk, task), |at| at.finish).map(|opening| opening.at),
+            None => tables.soonest(desk, task).map(|opening| opening.at),
         };
         let Some(opening) = at.and_then(|at| tables.opening(desk, task, at)) else { return false };
         tables.take(desk, task, opening) || desk.queue(task, opening.machine)
