@@ -85,8 +85,8 @@ impl Gallery {
         let others: Vec<_> = names.collect();
         let report = match others.len() {
             0 => Report::new(title),
-            1..=4 => Report::new(title).with_sentence(format!("With {}.", others.join(" and "))),
-            count => Report::new(title).with_sentence(format!("With {count} more files.")),
+            1..=4 => Report::new(title).with_sentence(format!("It also read {}.", others.join(" and "))),
+            count => Report::new(title).with_sentence(format!("It also read {count} more files.")),
         };
         self.write(|| report.with_response(response))
     }

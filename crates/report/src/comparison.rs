@@ -24,7 +24,10 @@ impl Report {
     #[must_use]
     pub fn with_comparison(self, comparison: &Comparison) -> Self {
         let mut report = self.with_sentence(format!("{}.", comparison.headline()));
-        let (answer, holds) = (comparison.verdict().join(" "), comparison.warnings().is_empty());
+        // Who wins leads. The test of all at once, and what the sweeps add, follow with the assumptions.
+        let (mut verdict, holds) = (comparison.verdict(), comparison.warnings().is_empty());
+        let answer = if verdict.len() > 1 { verdict.remove(1) } else { String::new() };
+        report.sentences.extend(verdict);
         let next = if holds {
             "quote the tables in the folder `tables`."
         } else {
@@ -53,7 +56,7 @@ impl Report {
     fn add_findings(&mut self, table: Table) {
         let header: Vec<_> = table.header.iter().map(String::as_str).collect();
         self.add_table(
-            &Listing { title: table.title, caption: &table.caption, header: &header, names: table.names },
+            &Listing { title: &table.title, caption: &table.caption, header: &header, names: table.names },
             table.rows,
         );
     }

@@ -6,6 +6,7 @@ use stratiform::words::{counted, percent};
 use stratiform::{Answer, Consolidated, Placed};
 
 use crate::page::capitalised;
+use crate::waits::Waits;
 
 /// Below this chance of meeting its limits, a plan is shown as doubtful.
 const SAFE: f64 = 0.9;
@@ -97,6 +98,17 @@ impl Lead {
         let enough = enough.map(|time| format!(", or allow {time}{cost}, which is enough for 95% of the runs"));
         let next = format!("plan with --noise to find a plan that holds{}.", enough.unwrap_or_default());
         Self::new(format!("This may well not hold: it meets its limits in only {runs}."), next, false)
+    }
+
+    /// The same, with what the log and the changed platforms say.
+    pub(crate) fn with_waits(self, waits: Option<&Waits<'_>>) -> Self {
+        let advice = waits.and_then(Waits::advice);
+        let Some(doubt) = waits.and_then(Waits::doubt) else {
+            return Self { next: advice.unwrap_or(self.next), ..self };
+        };
+        let next = "check that the platform, its limits and --algorithm are the cluster's own.";
+        let advice = advice.map(|advice| format!(" As simulated, {advice}")).unwrap_or_default();
+        Self::new(format!("{} {doubt}", self.answer), format!("{next}{advice}"), false)
     }
 
     pub(crate) fn of_placement(placed: &Placed) -> Self {

@@ -85,7 +85,7 @@ impl Report {
             include_str!("page.css")
         );
         page.extend(self.lead.iter().map(|Lead { answer, next, holds }| {
-            let (class, answer, next) = (if *holds { "lead" } else { "lead doubt" }, escaped(answer), escaped(next));
+            let (class, answer, next) = (if *holds { "lead" } else { "lead doubt" }, prose(answer), prose(next));
             format!("<div class=\"{class}\"><p>{answer}</p>\n<p><b>Next:</b> {next}</p></div>\n")
         }));
         let fact = |(name, value): &(String, String)| {
@@ -95,8 +95,8 @@ impl Report {
         if self.lead.is_some() && self.sentences.len() + self.warnings.len() > 0 {
             page += "<h2>Assumptions and warnings</h2>\n";
         }
-        page.extend(self.warnings.iter().map(|warning| format!("<p class=\"warning\">{}</p>\n", escaped(warning))));
-        page.extend(self.sentences.iter().map(|sentence| format!("<p>{}</p>\n", escaped(sentence))));
+        page.extend(self.warnings.iter().map(|warning| format!("<p class=\"warning\">{}</p>\n", prose(warning))));
+        page.extend(self.sentences.iter().map(|sentence| format!("<p>{}</p>\n", prose(sentence))));
         for at in 0..=self.figures.len() {
             page.extend(self.tables.iter().filter(|table| table.0 == at).map(|table| &*table.1));
             page.extend(self.figures.get(at).map(|figure| {
@@ -114,6 +114,16 @@ impl Report {
             "<footer>Drawn by Stratiform {version}. Hover over a figure for details.</footer>\n</body>\n</html>\n"
         )
     }
+}
+
+/// A sentence as HTML, with what stands between backticks as code.
+fn prose(text: &str) -> String {
+    let parts: Vec<_> = text.split('`').map(escaped).collect();
+    if parts.len().is_multiple_of(2) {
+        return escaped(text);
+    }
+    let spelt = |(at, part): (usize, String)| if at % 2 == 1 { format!("<code>{part}</code>") } else { part };
+    parts.into_iter().enumerate().map(spelt).collect()
 }
 
 /// Cells of which none is stressed.

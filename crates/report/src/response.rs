@@ -1,5 +1,6 @@
 //! What is shown of a response: its answer, and all that it assumed.
 
+use serde_json::Value;
 use stratiform::Response;
 use stratiform::front::Detail;
 use stratiform::model::Goal;
@@ -26,12 +27,12 @@ impl Report {
                 self.add_waits(response);
                 self = self.with_schedule(scheduled.problem(), goal, answer);
                 let lead = Lead::of_scheduled(scheduled);
-                let advice = Waits::new(response).and_then(|waits| waits.advice()).filter(|_| lead.holds);
-                self.lead = Some(Lead { next: advice.unwrap_or(lead.next), ..lead });
+                let waits = Waits::new(response).filter(|_| lead.holds);
                 // A status that holds on paper alone must not stand beside a poor chance.
-                if answer.status().is_success() && self.lead.as_ref().is_some_and(|lead| !lead.holds) {
+                if answer.status().is_success() && !lead.holds {
                     self.facts.retain(|(name, _)| name != "Status");
                 }
+                self.lead = Some(lead.with_waits(waits.as_ref()));
                 self = self.with_curve(goal, answer, &response.improvements(), response.evaluations.unwrap_or(0));
             }
             Some(Detail::Placement(placed)) => self = self.with_placement(placed),
@@ -46,7 +47,15 @@ impl Report {
         self.warnings.extend(response.warnings.iter().map(|warning| format!("Warning: {warning}")));
 
         let options = response.conditions.iter().map(|(name, value)| {
-            format!("{} {}", name.replace('_', " "), value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+            let value = match value {
+                Value::Bool(is_on) => if *is_on { "on" } else { "off" }.to_owned(),
+                Value::String(text) => text.clone(),
+                _ => value
+                    .as_f64()
+                    .filter(|_| value.is_f64())
+                    .map_or_else(|| value.to_string(), |number| number.to_string()),
+            };
+            format!("{} {value}", name.replace('_', " "))
         });
         let options = options.collect::<Vec<_>>().join("; ");
         self.sentences.extend((!options.is_empty()).then(|| format!("Conditions: {options}.")));

@@ -40,5 +40,5 @@ pub(crate) fn sweep(sweep: &Sweep, measure: &Measure) -> Figure {
         "The median over the instances at each value of {}, with its 95% interval where there are six.{more}",
         sweep.name
     );
-    chart.finish(sweep.stem(), "Sweep", caption)
+    chart.finish(sweep.stem(), format!("By {}", sweep.name), caption)
 }

@@ -12,6 +12,9 @@ use crate::page::{Listing, plain};
 
 /// The most groups in the figure and in a summary: those with most tasks. The result has them all.
 const MOST_GROUPS: usize = 12;
+/// A mean wait is far from another if it is so many times as long. Waits below some seconds count as that.
+const FAR: f64 = 3.0;
+const BRIEF: f64 = 30.0;
 /// The height of a row of the figure.
 const PITCH: f64 = 20.0;
 
@@ -121,13 +124,23 @@ impl<'a> Waits<'a> {
         let (now, changes) = rows[rows.iter().position(|row| row.case == "simulated")?..].split_first()?;
         let (before, fair) =
             (now.get("mean_wait_s")?, changes.iter().filter(|row| row.unfinished() <= now.unfinished()));
-        let best = fair.filter_map(|row| Some((row.get("mean_wait_s")?, row.case))).min_by(|a, b| a.0.total_cmp(&b.0));
+        let best = fair.filter_map(|row| Some((row.get("mean_wait_s")?, row))).min_by(|a, b| a.0.total_cmp(&b.0));
         Some(match best? {
-            (after, case) if after < before => {
-                format!("{case} helps most: tasks then wait {} on average.", time(after))
+            (after, row) if after < before => {
+                let more = row.get("cost").unwrap_or(0.0) - now.get("cost").unwrap_or(0.0);
+                let cost = if more > 0.0 { format!(", for {} more", Money(more)) } else { String::new() };
+                format!("{} helps most: tasks then wait {} on average{cost}.", row.case, time(after))
             }
             _ => "none of the changes shortens the mean wait.".to_owned(),
         })
+    }
+
+    /// Says so if the simulated mean wait is too far from the log's for any case to be trusted.
+    pub(crate) fn doubt(&self) -> Option<String> {
+        let mean = |figures: &Value| figures["mean_wait_s"].as_f64();
+        let (ours, theirs) = (mean(&self.response.metrics)?, mean(self.response.recorded.as_ref()?)?);
+        let is_far = ours.max(theirs) > FAR * ours.min(theirs).max(BRIEF);
+        is_far.then(|| format!("The log's mean wait is {}, so the simulation is far from it.", time(theirs)))
     }
 
     /// How far the simulation is from the log, and what else a reader must know before trusting a row.

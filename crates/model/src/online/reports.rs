@@ -108,15 +108,6 @@ impl Cluster {
         Ok(())
     }
 
-    /// Cancels every task that is not over and does not run, as when nothing more will happen.
-    pub fn give_up(&mut self, reason: &str) {
-        for task in self.open().collect::<Vec<_>>() {
-            if !matches!(self.state(task), TaskState::Running(_)) {
-                self.drop_task(task, TaskState::Cancelled, reason.to_owned());
-            }
-        }
-    }
-
     /// Whether no rule keeps a task without parents off any kind of machine, which spares asking of each.
     #[inline]
     fn suits_every_kind(&self, task: &Task) -> bool {

@@ -64,7 +64,11 @@ fn no_policy_can_overfill_a_machine_or_lose_a_task() {
             }
         }
         finished += ids.iter().filter(|&&task| matches!(cluster.state(task), TaskState::Finished(_))).count();
-        cluster.give_up("the end");
+        for &task in &ids {
+            if !matches!(cluster.state(task), TaskState::Running(_)) {
+                _ = cluster.cancel(task);
+            }
+        }
         assert_eq!(
             cluster.open_tasks(),
             cluster.machines().map(|machine| cluster.running(machine).len()).sum::<usize>()

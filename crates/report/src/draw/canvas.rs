@@ -152,13 +152,14 @@ impl Canvas {
         self,
         height: f64,
         name: impl Into<String>,
-        title: &'static str,
+        title: impl Into<String>,
         caption: impl Into<String>,
     ) -> Figure {
-        let (height, body) = (height.ceil(), self.0);
+        let (height, body, title) = (height.ceil(), self.0, title.into());
+        let label = escaped(&title);
         let svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" \
-             role=\"img\" aria-label=\"{title}\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\">\n\
+             role=\"img\" aria-label=\"{label}\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\">\n\
              <rect width=\"{WIDTH}\" height=\"{height}\" fill=\"#fff\"/>\n{body}</svg>\n"
         );
         Figure { name: name.into(), title, caption: caption.into(), svg, data: None }

@@ -83,7 +83,12 @@ impl Chart {
     /// The key of a deadline or another limit.
     pub(crate) const LIMIT: Key = Key::Line(INK, Self::DASHES);
 
-    pub(crate) fn finish(self, name: impl Into<String>, title: &'static str, caption: impl Into<String>) -> Figure {
+    pub(crate) fn finish(
+        self,
+        name: impl Into<String>,
+        title: impl Into<String>,
+        caption: impl Into<String>,
+    ) -> Figure {
         self.canvas.finish(self.height, name, title, caption)
     }
 

@@ -4,7 +4,7 @@
 #[derive(Clone, Debug)]
 pub struct Figure {
     pub(super) name: String,
-    pub(super) title: &'static str,
+    pub(super) title: String,
     pub(super) caption: String,
     pub(super) svg: String,
     /// What the page's script needs to zoom it, as JSON.
@@ -19,7 +19,7 @@ impl Figure {
 
     /// Its heading.
     pub fn title(&self) -> &str {
-        self.title
+        &self.title
     }
 
     /// How to read it.

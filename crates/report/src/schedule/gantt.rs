@@ -122,7 +122,7 @@ pub(super) fn figure(view: &View<'_>, deadline: Option<Seconds>, violations: &[V
         } else {
             format!(
                 "{} on {} are too many to draw singly, so the shade is the share of cores in use.",
-                counted(view.runs.len(), "task"),
+                counted(view.schedule.slots().count(), "task"),
                 counted(machines.len(), "machine")
             )
         }),

@@ -14,6 +14,7 @@ mod hurry;
 mod judging;
 mod loaded;
 mod measures;
+mod node_types;
 mod options;
 mod placing;
 mod planning;

@@ -8,6 +8,9 @@ use crate::formats::{Input, Joined};
 use crate::model::Machine;
 use crate::model::base::did_you_mean;
 
+/// The most names that a message offers.
+const MOST_NAMED: usize = 8;
+
 /// The entry or partition and the change of its count, unless the text is no such change and so names a file.
 pub(super) fn resizing(text: &str) -> Option<(&str, isize)> {
     let at = text.rfind(['+', '-']).filter(|&at| at > 0 && !Path::new(text).is_file())?;
@@ -21,10 +24,11 @@ pub(super) fn resized(joined: &Joined, name: &str, change: isize) -> Result<Join
     let (all, mut fewer) = (counts.iter().sum::<usize>(), change.min(0).unsigned_abs());
     if counts.is_empty() {
         let known = platform.machines().iter().flat_map(|entry| entry.partitions().chain([entry.name()]));
-        return Err(Error::new(format!(
-            "there is no machine entry or partition `{name}`{}",
-            did_you_mean(name, known)
-        )));
+        let (known, near) = (BTreeSet::from_iter(known.clone()), did_you_mean(name, known));
+        let some: Vec<_> = known.iter().take(MOST_NAMED).map(|name| format!("`{name}`")).collect();
+        let hint =
+            if near.is_empty() && !some.is_empty() { format!("; try one such as {}", some.join(", ")) } else { near };
+        return Err(Error::new(format!("there is no machine entry or partition `{name}`{hint}")));
     } else if fewer > all {
         return Err(Error::new(format!("`{name}` has only {all} machines")));
     }

@@ -174,7 +174,7 @@ impl Sweep {
         });
         Table {
             name: self.stem(),
-            title: "Sweep",
+            title: format!("Medians by {}", self.name),
             caption: format!(
                 "Median {} over the instances at each value. The best is bold. (+) is significantly better than the \
                  reference and (-) worse, by Wilcoxon's test with Holm's correction over the table, at 0.05. The reference \

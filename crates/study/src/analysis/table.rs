@@ -11,7 +11,7 @@ pub struct Table {
     /// The stem of its files.
     pub name: String,
     /// Its heading.
-    pub title: &'static str,
+    pub title: String,
     /// How to read it.
     pub caption: String,
     /// How many of the first columns hold names. The others hold figures.

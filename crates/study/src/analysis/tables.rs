@@ -108,7 +108,7 @@ impl Comparison {
             ["Algorithm", "Mean rank", "Best on", "Gap to best", "95% interval", "Gap to bound", "Failed", "Time"];
         Table {
             name: "ranking".to_owned(),
-            title: "Ranking",
+            title: "Ranking".to_owned(),
             caption: format!(
                 "Ranks by median {} on each instance. Gaps are medians over instances, to the best run and to the proven \
                  bound. Failed runs gave no valid answer within the limits, or left out more work than another run. \
@@ -145,7 +145,7 @@ impl Comparison {
             |pair: &Pair| json!([pair.a, pair.b, pair.wins, pair.ties, pair.losses, pair.effect, pair.p, pair.p_holm]);
         Table {
             name: "pairs".to_owned(),
-            title: "Pairs",
+            title: "Pairs".to_owned(),
             caption:
                 "Wilcoxon's signed-rank test over instances. The effect is the rank-biserial correlation, which is 1 \
                       if A always wins. Corrected p-values up to 0.05 are bold."
@@ -189,7 +189,7 @@ impl Comparison {
         let intervals = if self.seeds >= 6 { ", with its 95% interval where runs differ" } else { "" };
         Table {
             name: "medians".to_owned(),
-            title: "Instances",
+            title: "Instances".to_owned(),
             caption: format!(
                 "Median {} over {}{intervals}. The best is bold.",
                 self.measure.name_with_unit(),
