@@ -73,6 +73,12 @@ impl<'a> Charges<'a> {
         best
     }
 
+    /// By class and resource: the part of the price, with all of it on the resource that is loaded most.
+    pub(super) fn binding_parts(mut self) -> Vec<f64> {
+        self.favour_binding_resources(1.0);
+        self.parts
+    }
+
     /// Gives this much of each class's price to the resource that all its possible tasks load most, and spreads the rest.
     fn favour_binding_resources(&mut self, part: f64) {
         let classes = &self.model.classes;

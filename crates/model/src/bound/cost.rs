@@ -3,7 +3,7 @@
 use super::charges::Charges;
 use super::classes::{Class, Classes};
 use super::paths::Paths;
-use super::{ROUNDING, partition, stronger};
+use super::{ROUNDING, partition, shadow, stronger};
 use crate::base::{KindId, Seconds, TaskId};
 use crate::problem::{Offer, Problem};
 
@@ -17,7 +17,11 @@ pub(super) fn bound(problem: &Problem, deadline: Option<Seconds>) -> (f64, Strin
 fn strongest(problem: &Problem, deadline: Option<Seconds>) -> (f64, String) {
     let model = CostModel::new(problem);
     let exact = partition::solve(&model, deadline).map_or(0.0, |partition| partition.lower);
-    stronger(model.quick_bound(deadline), exact, || "the cheapest way to share the tasks out among leases".to_owned())
+    let shadowed = shadow::bound(&model, deadline) + model.unavoidable_transfers();
+    let best = stronger(model.quick_bound(deadline), shadowed, || {
+        "the longest chain, the work that cannot run beside it, and the leases that must boot".to_owned()
+    });
+    stronger(best, exact, || "the cheapest way to share the tasks out among leases".to_owned())
 }
 
 /// What every argument about cost needs.

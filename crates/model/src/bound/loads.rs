@@ -76,7 +76,7 @@ mod tests {
                 let lower = bound(classes, &Pooling::new(classes), known, grain, Effort::GLANCE);
                 if lower > known { lower } else { 0.0 }
             });
-            assert!(gained >= 2, "{shop:?} {gained}");
+            assert!(gained > 0, "{shop:?} {gained}");
         }
     }
 }

@@ -15,6 +15,7 @@ mod partition;
 mod paths;
 mod preemptive;
 mod punctuality;
+mod shadow;
 mod span;
 mod staggered;
 mod tenants;

@@ -104,3 +104,62 @@ fn a_few_tasks_are_priced_exactly_and_an_impossible_deadline_is_refuted() {
     let reason = Bound::refute(&problem, &goal.with_deadline(Seconds(1900.0))).unwrap();
     assert!(reason.contains("32 min is the least"), "{reason}");
 }
+
+/// A task of this length, then so many of that length side by side, then one of no length.
+fn fan(first: f64, count: usize, each: f64) -> Workload {
+    let mut workload: Workload = equal(count, each).into_iter().collect();
+    let (fork, join) = (workload.add(timed("fork", first)), workload.add(timed("join", 0.0)));
+    for task in (0..count).map(TaskId::new) {
+        workload.link(fork, task, Bytes::ZERO);
+        workload.link(task, join, Bytes::ZERO);
+    }
+    workload
+}
+
+/// At 1 a second, and up after 10 s.
+fn two_cores() -> Offer {
+    Offer::new(Machine::new("two").with_cores(Cores::new(2)).with_price_per_hour(Money(3600.0)))
+        .with_boot(Seconds(10.0))
+}
+
+#[test]
+fn a_chain_pays_for_idle_cores_and_a_peak_for_its_boots() {
+    let problem = Problem::new(fan(100.0, 20, 10.0), Platform::new().with_offer(two_cores())).unwrap();
+    let lower = |goal: Goal| Bound::new(&problem, Objective::Cost, &goal).unwrap().lower;
+    // 100 s with an idle core, 100 s with both busy, and one boot. By 120 s, it takes ten leases.
+    assert!((209.9..=210.0).contains(&lower(Goal::default())));
+    assert!((299.9..=300.0).contains(&lower(Goal::default().with_deadline(Seconds(120.0)))));
+}
+
+#[test]
+fn no_schedule_of_a_workflow_on_leases_costs_less_than_the_bound() {
+    let (mut rng, mut shadowed) = (Rng::new(1), 0);
+    for _ in 0..150 {
+        let mut workload = Workload::new();
+        for at in 0..5 {
+            let task = timed(&format!("t{at}"), rng.below(40) as f64).with_memory(Bytes::gib(rng.below(4) as u64));
+            let task = workload.add(task.with_cores(Cores::new(1 + rng.below(4) as u64 / 3)));
+            (0..at)
+                .filter(|_| rng.chance(0.35))
+                .for_each(|parent| workload.link(TaskId::new(parent), task, Bytes::ZERO));
+        }
+        let other = Machine::new("other").with_cores(Cores::new(1 << rng.below(3))).with_speed(rng.between(0.5, 2.0));
+        let other = other.with_memory(Bytes::gib(4)).with_price_per_hour(Money(rng.between(1000.0, 7000.0)));
+        let other = Offer::new(other).with_boot(Seconds(rng.between(5.0, 20.0))).with_minimum(Seconds(30.0));
+        let platform = Platform::new().with_offer(two_cores().with_minimum(Seconds(20.0))).with_offer(other);
+        let problem = Problem::new(workload, platform).unwrap();
+        let (mut meter, mut all) = (Meter::new(&problem), Vec::new());
+        let mut visit = |schedule: &Schedule| all.push((schedule.makespan().0, meter.value(Objective::Cost, schedule)));
+        enumerate(&mut ScheduleBuilder::new(&problem).unwrap(), &mut visit);
+        let fastest = all.iter().map(|point| point.0).fold(f64::INFINITY, f64::min);
+        for deadline in [1.0, 1.2, 3.0].map(|factor| fastest * factor) {
+            let least =
+                all.iter().filter(|point| point.0 <= deadline).map(|point| point.1).fold(f64::INFINITY, f64::min);
+            let bound =
+                Bound::new(&problem, Objective::Cost, &Goal::default().with_deadline(Seconds(deadline))).unwrap();
+            assert!(bound.lower <= least * (1.0 + 1e-9), "{bound:?} above {least} by {deadline}: {problem:?}");
+            shadowed += usize::from(bound.cause.contains("must boot"));
+        }
+    }
+    assert!(shadowed >= 5, "{shadowed}");
+}
