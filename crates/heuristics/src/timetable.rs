@@ -23,10 +23,36 @@ impl Timetable {
         room[0] = if is_one_slot { 1 } else { room[0] };
         let mut table = Self { steps: Vec::with_capacity(16), open: 0, is_one_slot };
         table.steps.push((from, room));
-        for (demand, until) in spec.running() {
-            table.book(demand, from, until);
-        }
+        table.hold(spec.running());
         table
+    }
+
+    /// Books work that runs from the first instant on, each until a time.
+    pub(crate) fn hold<'a>(&mut self, work: impl Iterator<Item = (&'a Demand, Seconds)>) {
+        let from = self.steps[0].0;
+        if !self.is_empty() {
+            return work.for_each(|(demand, until)| self.book(demand, from, until));
+        }
+        // Each step first has the need that ends there. What is free then follows from the last step back.
+        let mut free = self.steps[0].1;
+        for (demand, until) in work.filter(|work| work.1 > from) {
+            self.steps.push((until, self.need(demand)));
+        }
+        self.steps[0].1 = [0; 3];
+        self.steps[1..].sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, room) in self.steps.iter_mut().rev() {
+            let need = std::mem::replace(room, free);
+            (0..need.len()).for_each(|at| free[at] = free[at].saturating_sub(need[at]));
+        }
+        // Of steps at one time, the last counts.
+        self.steps.dedup_by(|later, earlier| (later.0 == earlier.0).then(|| earlier.1 = later.1).is_some());
+        self.pass_full_steps();
+    }
+
+    fn pass_full_steps(&mut self) {
+        while self.open + 1 < self.steps.len() && self.steps[self.open].1[0] == 0 {
+            self.open += 1;
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -81,9 +107,7 @@ impl Timetable {
                 (0..need.len()).for_each(|at| free[at] = free[at].saturating_sub(need[at]));
             }
             // New steps before the first open one are full too.
-            while self.open + 1 < self.steps.len() && self.steps[self.open].1[0] == 0 {
-                self.open += 1;
-            }
+            self.pass_full_steps();
         }
     }
 
@@ -101,6 +125,16 @@ impl Timetable {
 mod tests {
     use super::*;
     use crate::model::Cores;
+
+    #[test]
+    fn work_that_is_held_at_once_leaves_what_it_would_one_by_one() {
+        let (machine, one) = (Machine::new("m").with_cores(Cores::new(4)), Demand::default().with_cores(Cores::new(1)));
+        let ends = [7.0, 3.0, 7.0, 0.5, 5.0].map(Seconds);
+        let [mut at_once, mut each] = [(); 2].map(|()| Timetable::new(&machine, Seconds(1.0)));
+        at_once.hold(ends.into_iter().map(|end| (&one, end)));
+        ends.into_iter().for_each(|end| each.book(&one, Seconds(1.0), end));
+        assert_eq!((&at_once.steps, at_once.opens(&one)), (&each.steps, Seconds(3.0)));
+    }
 
     #[test]
     fn a_short_task_fills_the_gap_before_a_wide_one() {

@@ -14,11 +14,11 @@ impl Timetable {
         let booted = (desk.held_since(machine) + desk.boot(kind)).max(desk.spec(kind).busy_until());
         let is_up = desk.machine_state(machine) == MachineState::Up;
         let mut table = Self::new(desk.spec(kind), if is_up { now } else { booted.max(now + Seconds(1e-3)) });
-        for task in desk.running(machine) {
+        table.hold(desk.running(machine).map(|task| {
             let overrun = now + ((now - desk.since(task)) * OVERRUN).max(Seconds(1e-3));
             let finish = desk.expected_finish(task).filter(|&finish| finish > now).unwrap_or(overrun);
-            table.book(desk.task(task).demand(), now, finish);
-        }
+            (desk.task(task).demand(), finish)
+        }));
         desk.queued(machine).fold(now, |last, task| {
             let (demand, length) = (desk.task(task).demand(), desk.estimate(task, machine).unwrap_or_default());
             let start = table.earliest(demand, length, last);

@@ -85,19 +85,18 @@ impl Profile {
         if start >= self.end() {
             return start;
         }
-        let (mut at, mut tried) = (self.steps.holding(start), 0);
+        // The step that holds the start, once that is known.
+        let (mut at, mut tried) = (None, 0);
         loop {
-            if tried == FIRST_HOLES && self.steps.len() > EXHAUSTIVE && at < self.steps.before_last(LAST_STEPS) {
-                at = self.steps.before_last(LAST_STEPS);
-                start = self.steps[at].time;
+            let last = self.steps.before_last(LAST_STEPS);
+            if tried == FIRST_HOLES && self.steps.len() > EXHAUSTIVE && at < Some(last) {
+                (start, at) = (self.steps[last].time, Some(last));
             }
             tried += 1;
             let skipped = self.skip(start, length, demand);
-            if skipped > start {
-                (start, at) = (skipped, self.steps.holding(skipped));
-            }
-            let Some(next) = self.obstruction(at, start, start + length, demand) else { return start };
-            (start, at) = (self.steps[next].time, next);
+            let first = at.filter(|_| skipped <= start).unwrap_or_else(|| self.steps.holding(skipped));
+            let Some(next) = self.obstruction(first, skipped, skipped + length, demand) else { return skipped };
+            (start, at) = (self.steps[next].time, Some(next));
         }
     }
 

@@ -28,17 +28,20 @@ pub(super) struct Place(usize, usize);
 #[derive(Clone, Debug)]
 pub(super) struct Steps {
     pages: Vec<Vec<Step>>,
+    /// When each page after the first starts, which spares a search a look into each.
+    starts: Vec<f64>,
     len: usize,
 }
 
 impl Steps {
     pub(super) fn new(first: Step) -> Self {
-        Self { pages: vec![vec![first]], len: 1 }
+        Self { pages: vec![vec![first]], starts: Vec::new(), len: 1 }
     }
 
     #[inline]
     pub(super) fn reset(&mut self, first: Step) {
         self.pages.truncate(1);
+        self.starts.clear();
         self.pages[0].clear();
         self.pages[0].push(first);
         self.len = 1;
@@ -59,8 +62,14 @@ impl Steps {
     /// The step that holds a time, or the first.
     #[inline]
     pub(super) fn holding(&self, time: f64) -> Place {
-        let page = self.pages[1..].partition_point(|page| page[0].time <= time);
-        Place(page, self.pages[page].partition_point(|step| step.time <= time).saturating_sub(1))
+        let page = self.starts.partition_point(|&start| start <= time);
+        // Most times are near the end, where the steps are in the cache, so the search widens from there.
+        let steps = &self.pages[page];
+        let (mut from, mut to, mut stride) = (steps.len(), steps.len(), 4);
+        while from > 0 && steps.get(from).is_none_or(|step| step.time > time) {
+            (from, to, stride) = (from.saturating_sub(stride), from, 4 * stride);
+        }
+        Place(page, (from + steps[from..to].partition_point(|step| step.time <= time)).saturating_sub(1))
     }
 
     #[inline]
@@ -87,6 +96,7 @@ impl Steps {
         }
         let upper = self.pages[page].split_off(PAGE / 2);
         self.pages[page].shrink_to(PAGE / 2 + PAGE / 8);
+        self.starts.insert(page, upper[0].time);
         self.pages.insert(page + 1, upper);
         self.holding(step.time)
     }

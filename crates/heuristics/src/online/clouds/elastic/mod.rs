@@ -238,7 +238,11 @@ fn cheapest(
         let (machine, kind) = (opening.machine, desk.kind_of(opening.machine));
         odds.allow(desk, entry, kind, [opening.start, opening.finish]).then_some(())?;
         has_unused |= tables.table(opening.at).is_empty() && desk.now() <= desk.held_since(machine) + desk.boot(kind);
-        let paid = desk.paid_until(machine, tables.table(opening.at).end());
+        let end = tables.table(opening.at).end();
+        if opening.finish <= end {
+            return Some((opening.transfer, opening));
+        }
+        let paid = desk.paid_until(machine, end);
         let added =
             desk.spec(kind).price_from(paid, (desk.paid_until(machine, opening.finish) - paid).max(Seconds::ZERO));
         let share = desk.load(entry.task, machine).max(1.0 / company as f64);
