@@ -24,6 +24,10 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     let platforms = [
         ("1,000 alike machines", vec![machine("m", 1000, 1.0)]),
         ("1,000 machines of two speeds", vec![machine("slow", 500, 1.0), machine("fast", 500, 1.5)]),
+        (
+            "1,000 machines of four speeds, from 1 to 4",
+            vec![machine("a", 400, 1.0), machine("b", 300, 2.0), machine("c", 200, 1.3), machine("d", 100, 4.0)],
+        ),
     ];
     for (name, machines) in platforms {
         let (times, places) = decisions(bench, &machines.into_iter().collect())?;

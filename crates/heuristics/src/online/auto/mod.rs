@@ -3,7 +3,7 @@
 mod line;
 mod shares;
 
-use line::{Line, Place};
+use line::Line;
 use shares::Shares;
 
 use super::clouds::Elastic;
@@ -49,8 +49,8 @@ impl Catalogued for Auto {
         "auto",
         "Backfills one line, ordered by priority, then workflows by the work below each task, then the shortest job \
          first, until a job has waited about two typical run times. \
-         A task waits for a busy machine if it would finish sooner there, and the data of the next ones is sent \
-         ahead. A bag that has the cluster to itself is planned as a whole. It never preempts. Wherever there are offers, it is `elastic`, \
+         A task waits for a busy machine if it would finish sooner there, unless it is one of a long line of plain \
+         jobs that needs every machine anyway. The data of the next ones is sent ahead. A bag that has the cluster to itself is planned as a whole. It never preempts. Wherever there are offers, it is `elastic`, \
          and a task on several nodes that has no room gets leases of its own.",
     )
     .with_rules(Rules::WIDE)
@@ -116,12 +116,8 @@ impl Decide for Auto {
             self.shares.dissolve_if_disturbed(desk);
         }
         while let Some(task) = desk.take() {
-            let place = if is_bag || is_in_workflow(desk, task) {
-                Place::Ranked(self.ranks.of(desk, task))
-            } else {
-                Place::Sized(desk.length(task))
-            };
-            self.line.add(desk, task, place);
+            let rank = (is_bag || is_in_workflow(desk, task)).then(|| self.ranks.of(desk, task));
+            self.line.add(desk, task, desk.length(task), rank);
         }
         self.shares.serve(desk).into_iter().for_each(|machine| self.forecast.forget(machine));
         self.line.promote(desk);
@@ -132,6 +128,12 @@ impl Decide for Auto {
 
 fn is_in_workflow(cluster: &Cluster, task: TaskId) -> bool {
     !cluster.parents(task).is_empty() || !cluster.children(task).is_empty()
+}
+
+/// Whether a job by itself is in no hurry, and minds nothing about a machine but its speed.
+fn is_plain(desk: &Desk<'_, '_>, task: TaskId) -> bool {
+    let own = desk.task(task);
+    own.runtimes().next().is_none() && own.deadline().is_none() && !desk.needs_data(task) && !is_in_workflow(desk, task)
 }
 
 /// A machine's queue gets no more than a task for each core, since a more urgent task cannot pass those.
@@ -279,7 +281,8 @@ impl Auto {
             Some((desk.now() + slowing + desk.stay(task, machine)?, machine))
         };
         let (soonest, machine) = least(desk.distinct_fits(task, is_allowed).filter_map(finish), |&choice| choice)?;
-        if !may_wait {
+        // Another task would take the free machine, and be no better off there.
+        if !may_wait || is_plain(desk, task) && self.line.outlasts(desk, task, self.window, soonest - desk.now()) {
             return Some(machine);
         }
         let Some((better, length)) = self.worth_waiting_for(desk, task, soonest) else { return Some(machine) };
@@ -375,6 +378,18 @@ mod tests {
             .machines[1]
         };
         assert_eq!([second(5.0), second(50.0)], [0, 1]);
+    }
+
+    #[test]
+    fn a_long_line_of_plain_jobs_takes_what_is_free() {
+        let machine_of_first = |count: usize, priority| {
+            let line = (0..count).map(|at| arriving(&format!("t{at}"), 1.0, 60.0));
+            let first = [arriving("a", 0.0, 100.0), arriving("b", 1.0, 70.0).with_priority(priority)];
+            let machines = [Machine::new("slow"), Machine::new("fast").with_speed(10.0)];
+            run(Auto::with(&[("window", "4")]).unwrap(), &on(first.into_iter().chain(line).collect(), machines))
+                .machines[1]
+        };
+        assert_eq!([machine_of_first(8, 0), machine_of_first(40, 0), machine_of_first(40, 1)], [1, 0, 1]);
     }
 
     #[test]

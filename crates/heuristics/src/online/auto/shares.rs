@@ -47,7 +47,7 @@ impl Shares {
         let bag = Vec::from_iter(desk.inbox().iter().copied());
         let Some(&first) = bag.first() else { return false };
         let is_busy = |&machine: &MachineId| {
-            desk.running(machine).len() > 0 && desk.is_held(machine) && desk.estimate(first, machine).is_some()
+            desk.holders(machine).next().is_some() && desk.is_held(machine) && desk.estimate(first, machine).is_some()
         };
         self.busy = self.busy.filter(is_busy).or_else(|| desk.machines().find(is_busy));
         if self.busy.is_some() {
@@ -124,7 +124,7 @@ fn seats(desk: &Desk<'_, '_>, bag: &[TaskId]) -> Option<Vec<Seat>> {
         |task: &Task| task.nodes() == 1 && task.demand() == first.demand() && task.priority() == first.priority();
     bag.iter().map(|&task| desk.task(task)).all(is_alike).then_some(())?;
     for (machine, _) in desk.hosts(bag[0]) {
-        (desk.holders(machine).next().is_none() && desk.has_room(bag[0], machine)).then_some(())?;
+        desk.has_room(bag[0], machine).then_some(())?;
         let by_resource = resources(first.demand())
             .filter_map(|kind| desk.free(machine, kind).checked_div(first.demand().amount(kind)));
         let count = by_resource.fold((1.0 / desk.load(bag[0], machine) + 1e-9) as u64, u64::min);
