@@ -97,6 +97,30 @@ fn a_spread_counts_the_zones_that_its_policies_leave() {
 }
 
 #[test]
+fn running_pods_that_are_spread_still_free_their_nodes() {
+    let on = "a1 b1 c1 a2 b2 c2 a3 b3 c3";
+    let pod = |(index, node)| {
+        let mut pod = running(&format!("web-{index}"), node);
+        pod["spec"]["topologySpreadConstraints"] = spread(json!({}))["topologySpreadConstraints"].take();
+        pod
+    };
+    let pods: Vec<_> = on.split(' ').cycle().take(12).enumerate().map(pod).collect();
+    let result = desk(&pods, on).json("place all --nodes nodes.json", 0);
+    assert_eq!((&result["metrics"]["nodes_used"], &*zones(&result)), (&json!(3), "aaaabbbbcccc"));
+}
+
+#[test]
+fn a_large_cluster_loses_most_of_its_spare_nodes_without_a_search() {
+    let desk = Desk::new();
+    let nodes = (0..600).map(|at| format!("n{at},{},z{}\n", 4 << (at % 2), at % 3));
+    desk.write("nodes.csv", &format!("name,cores,labels.zone\n{}", String::from_iter(nodes)));
+    let items = (0..1200).map(|at| format!("p{at},1,n{},a{app},app=a{app}\n", at % 600, app = at / 6));
+    desk.write("items.csv", &format!("id,cores,node,labels.app,spread.zone\n{}", String::from_iter(items)));
+    let result = desk.json("place items.csv --nodes nodes.csv --evaluations 1", 0);
+    assert!(result["metrics"]["nodes_used"].as_u64().unwrap() <= 165, "{}", result["metrics"]);
+}
+
+#[test]
 fn anti_affinity_reaches_the_namespaces_that_it_selects() {
     let nodes_used = |team: Option<&str>| {
         let term =

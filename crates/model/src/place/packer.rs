@@ -171,6 +171,11 @@ impl<'a> Packer<'a> {
         self.tables.topology.clan(item)
     }
 
+    /// Whether two pools are in the same domains, as far as any rule between items can tell.
+    pub fn share_domains(&self, one: usize, other: usize) -> bool {
+        self.tables.topology.are_alike(one, other)
+    }
+
     /// When an item was put, where the order matters. It is 0 for one that stays where it runs.
     pub fn turn(&self, item: usize) -> u64 {
         self.turns.get(item).copied().unwrap_or(0)

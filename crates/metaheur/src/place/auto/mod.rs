@@ -10,7 +10,7 @@ mod regroup;
 use balance::Balance;
 use overload::Overload;
 use rebuild::Rebuild;
-use regroup::Regroup;
+use regroup::{Manner, Regroup};
 
 use crate::driver::rounds::{Rounds, Stream};
 use crate::model::place::{Finder, Packer};
@@ -18,8 +18,10 @@ use crate::model::{Aim, Card, Catalogued, Error, Fidelity, Packing, Placement, P
 use crate::seeds::Seeds;
 
 /// The most effort by default where the order of placing matters, and the share of it that may wander from the best.
-const ORDERED_EFFORT: u64 = 40_000_000;
+const ORDERED_EFFORT: u64 = 100_000_000;
 const WANDERING: f64 = 0.7;
+/// The most of a time limit that goes to emptying the nodes of a cluster one by one.
+const SWEEPING: f64 = 0.7;
 
 /// Improves the best of first-fit decreasing and its seeds, by a search that suits the goal.
 #[derive(Clone, Debug, Default)]
@@ -72,10 +74,11 @@ impl Auto {
                 rounds.count(1);
             }
         }
+        search.sweep(&rounds.part(SWEEPING));
         rounds.floor = if packing.has_origins() { -1.0 } else { search.floor };
-        for (share, wanders) in [(WANDERING, true), (1.0, false)] {
+        for (share, manner) in [(WANDERING, Manner::Wanders), (1.0, Manner::Settles)] {
             if !search.is_done() && !rounds.is_interrupted() {
-                search = phase(rounds, effort, share, |rng| search.with(rng, wanders));
+                search = phase(rounds, effort, share, |rng| search.with(rng, manner));
             }
         }
         search.finish()
@@ -158,8 +161,8 @@ impl Catalogued for Auto {
         "auto",
         "Starts from the best rules. It then empties nodes or tries cheaper sets of them, by weighted overload and \
          ejection, rebuilds a few nodes at a \
-         time for cost, idle resources and items left out, and anneals for balance. Where items run now or mind each other, it regroups them in an order that can be \
- carried out. Stops at the lower bound.",
+         time for cost, idle resources and items left out, and anneals for balance. Where items run now or mind each other, it empties the nodes that are \
+         least worth keeping, and regroups the items in an order that can be carried out. Stops at the lower bound.",
     )
     .with_source(Fidelity::Ours, "Stratiform")
     .with_complexity("the budget");

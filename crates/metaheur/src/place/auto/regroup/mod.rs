@@ -3,6 +3,8 @@
 //! Taking an item off also takes off those of its clan that were put after it, so what is left always has an order.
 //! The best answer is kept only once the steps to it from where items run have been found.
 
+mod sweep;
+
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -23,6 +25,17 @@ struct Loose {
     is_bystander: bool,
 }
 
+/// How freely items are moved.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Manner {
+    /// Only to empty a node, and only within their domains.
+    Sweeps,
+    /// Also just to make nodes fuller.
+    Wanders,
+    /// Only for a better answer, or for one that is as good with no more moves.
+    Settles,
+}
+
 #[derive(Clone)]
 pub(super) struct Regroup<'a> {
     packer: Packer<'a>,
@@ -31,8 +44,7 @@ pub(super) struct Regroup<'a> {
     aim: &'a Aim,
     pub(super) floor: f64,
     least_moves: usize,
-    /// Whether it moves items just to make nodes fuller.
-    wanders: bool,
+    manner: Manner,
     by_price: Vec<usize>,
     /// The items that are left out though they fit some node.
     waiting: Vec<usize>,
@@ -65,7 +77,7 @@ impl<'a> Regroup<'a> {
             aim,
             floor: packing.lower_bound(aim) * (1.0 + 1e-9),
             least_moves: packing.lower_bound(&Aim::Moves) as usize,
-            wanders: false,
+            manner: Manner::Settles,
             by_price: packer.pools_by_price(),
             waiting: Vec::new(),
             rng: Rng::new(0),
@@ -83,8 +95,8 @@ impl<'a> Regroup<'a> {
         search
     }
 
-    pub(super) fn with(&self, rng: Rng, wanders: bool) -> Self {
-        let mut search = Self { rng, wanders, ..self.clone() };
+    pub(super) fn with(&self, rng: Rng, manner: Manner) -> Self {
+        let mut search = Self { rng, manner, ..self.clone() };
         search.restart();
         search
     }
@@ -211,23 +223,31 @@ impl<'a> Regroup<'a> {
         all
     }
 
-    /// Puts an item on the fullest of some nodes in use that it fits, or else on an empty one.
-    fn put(&mut self, item: usize, nodes: &mut Vec<usize>, closed: Option<usize>, opens_first: bool) -> bool {
+    /// Puts an item on the fullest of some nodes in use that it fits, or else on an empty one. If it is to stay `beside` a
+    /// node, it keeps to that one's domains, and rather waits than takes an empty node.
+    fn put(
+        &mut self,
+        item: usize,
+        nodes: &mut Vec<usize>,
+        closed: Option<usize>,
+        beside: Option<usize>,
+        opens_first: bool,
+    ) -> bool {
         let packer = &self.packer;
-        let fitting = nodes
-            .iter()
-            .copied()
-            .filter(|&node| Some(node) != closed && !packer.items_on(node).is_empty() && packer.fits(item, node));
+        let is_near = |pool| beside.is_none_or(|node| packer.share_domains(packer.pool(node), pool));
+        let in_use = nodes.iter().copied().filter(|&node| Some(node) != closed && !packer.items_on(node).is_empty());
+        let fitting = in_use.filter(|&node| is_near(packer.pool(node)) && packer.fits(item, node));
         let sign = if *self.aim == Aim::Imbalance { -1.0 } else { 1.0 };
         let fullest = fitting.max_by(|&a, &b| (sign * self.fill(a)).total_cmp(&(sign * self.fill(b))));
         let mut node = fullest;
-        if fullest.is_none() || opens_first {
+        if fullest.is_none() && beside.is_none() || opens_first {
             let (pools, first) = (self.by_price.len(), self.rng.below(self.by_price.len()));
             let order = (first..pools).chain((0..first).rev()).take(8 * Self::WINDOW).map(|at| self.by_price[at]);
             let is_closed = |pool| {
                 closed.is_some_and(|node| packer.pool(node) == pool && packer.packing().pools()[pool].most() == Some(1))
             };
-            let pool = order.filter(|&pool| !is_closed(pool)).find(|&pool| packer.fits_new(item, pool));
+            let pool =
+                order.filter(|&pool| !is_closed(pool) && is_near(pool)).find(|&pool| packer.fits_new(item, pool));
             node = pool.and_then(|pool| self.packer.vacant(pool)).or(fullest);
             nodes.extend(node.filter(|node| !nodes.contains(node)));
         }
@@ -236,7 +256,7 @@ impl<'a> Regroup<'a> {
 
     /// Puts the items back as well as it can, and returns the effort.
     fn recreate(&mut self, loose: &[Loose], nodes: &mut Vec<usize>, closed: Option<usize>) -> usize {
-        let loyalty = if self.wanders && self.rng.chance(0.5) { 0.7 } else { 1.0 };
+        let loyalty = if self.manner == Manner::Wanders && self.rng.chance(0.5) { 0.7 } else { 1.0 };
         let noise = [0.05, 0.5, 1.0][self.rng.below(3)];
         let mut order: Vec<_> =
             loose.iter().map(|one| (self.packer.size(one.item) * (1.0 - noise * self.rng.unit()), one)).collect();
@@ -247,12 +267,13 @@ impl<'a> Regroup<'a> {
                 Reverse(if one.is_bystander { 0 } else { size.to_bits() }),
             )
         });
-        let yields = !self.waiting.is_empty() && self.rng.chance(0.5);
+        let sweeps = self.manner == Manner::Sweeps;
+        let yields = !sweeps && !self.waiting.is_empty() && self.rng.chance(0.5);
         if yields {
             // Those that were left out choose before those that run now return.
             order.sort_by_key(|(_, one)| one.was.is_some());
         }
-        let (mut effort, mut opens_first) = (0, self.rng.chance(0.2));
+        let (mut effort, mut opens_first) = (0, !sweeps && self.rng.chance(0.2));
         let first = if yields { order.partition_point(|(_, one)| one.was.is_none()) } else { 0 };
         for part in [0..first, first..order.len()] {
             for &(_, one) in &order[part.clone()] {
@@ -260,18 +281,24 @@ impl<'a> Regroup<'a> {
                 origin.into_iter().for_each(|node| _ = self.packer.put(one.item, node));
             }
             let mut left: Vec<_> = order[..part.end].iter().map(|pair| pair.1).collect();
-            let mut before = usize::MAX;
-            while left.len() < std::mem::replace(&mut before, left.len()) {
+            // A spread seldom lets a running item into another domain, so it mostly waits for its turn in its own.
+            let mut is_local = sweeps || self.packer.packing().has_origins() && self.rng.chance(0.8);
+            while !left.is_empty() {
+                let before = left.len();
                 left.retain(|one| {
-                    let was =
-                        one.was.as_ref().map(|was| was.0).filter(|&node| one.is_bystander && Some(node) != closed);
+                    let (item, was) = (one.item, one.was.as_ref().map(|was| was.0));
+                    let back = was.filter(|&node| one.is_bystander && Some(node) != closed);
                     effort += 4;
-                    if self.packer.home(one.item).is_some() || was.is_some_and(|node| self.packer.put(one.item, node)) {
+                    if self.packer.home(item).is_some() || back.is_some_and(|node| self.packer.put(item, node)) {
                         return false;
                     }
                     effort += nodes.len();
-                    !self.put(one.item, nodes, closed, std::mem::take(&mut opens_first))
+                    let is_bound = is_local && self.packer.origin(item).is_some() && !self.packer.clan(item).is_empty();
+                    !self.put(item, nodes, closed, was.filter(|_| is_bound), std::mem::take(&mut opens_first))
                 });
+                if left.len() == before && (sweeps || !std::mem::take(&mut is_local)) {
+                    break;
+                }
             }
         }
         effort
@@ -283,7 +310,7 @@ impl<'a> Regroup<'a> {
         nodes.iter().filter(|&&node| !self.packer.items_on(node).is_empty()).map(|&node| worth(node)).sum()
     }
 
-    /// One ruin and its repair, which is undone if it is worse. Returns its effort.
+    /// One random ruin and its repair. Returns its effort.
     fn step(&mut self) -> u64 {
         let (taken, closed, reopened) = self.ruin();
         let (count, first) = (self.packer.nodes(), self.rng.below(self.packer.nodes()));
@@ -297,6 +324,17 @@ impl<'a> Regroup<'a> {
                 kin.chain([&item]).filter_map(|&other| self.packer.home(other)).chain(self.packer.origin(item)),
             );
         }
+        self.attempt(taken, nodes, closed, reopened)
+    }
+
+    /// Takes items off and puts them back among some nodes, and undoes that if it is worse. Returns its effort.
+    fn attempt(
+        &mut self,
+        taken: Vec<usize>,
+        mut nodes: Vec<usize>,
+        closed: Option<usize>,
+        reopened: Option<usize>,
+    ) -> u64 {
         nodes.sort_unstable();
         nodes.dedup();
         let (old, old_unevenness) = (self.rank_of(&self.packer, 0), self.unevenness(&nodes));
@@ -320,7 +358,7 @@ impl<'a> Regroup<'a> {
         let (gain, more_moves) = (self.unevenness(&nodes) - old_unevenness, new.4 as f64 - old.4 as f64);
         let is_kept = match (new.0, new.1, new.3).cmp(&(old.0, old.1, old.3)) {
             std::cmp::Ordering::Equal if new.0 > 0 && !self.packer.packing().has_origins() => true,
-            std::cmp::Ordering::Equal if self.wanders => {
+            std::cmp::Ordering::Equal if self.manner == Manner::Wanders => {
                 gain >= Self::MOVE * more_moves - 1e-12 || more_moves <= 0.0 && self.rng.chance(0.02)
             }
             std::cmp::Ordering::Equal => {
@@ -328,7 +366,7 @@ impl<'a> Regroup<'a> {
             }
             // Packing tightly may be what leaves an item out.
             std::cmp::Ordering::Greater => {
-                (new.0, new.1) == (old.0, old.1) && new.0 > 0 && self.wanders && self.rng.chance(0.3)
+                (new.0, new.1) == (old.0, old.1) && new.0 > 0 && self.manner == Manner::Wanders && self.rng.chance(0.3)
             }
             std::cmp::Ordering::Less => true,
         };
@@ -386,7 +424,7 @@ impl Stream for Regroup<'_> {
 
     fn learn(&mut self, leader: &Self, _: f64) {
         if leader.rank < self.rank {
-            *self = leader.with(self.rng.clone(), self.wanders);
+            *self = leader.with(self.rng.clone(), self.manner);
         }
     }
 }
