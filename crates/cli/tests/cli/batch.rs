@@ -51,6 +51,18 @@ fn each_what_if_stands_beside_the_log_by_partition() {
 }
 
 #[test]
+fn a_report_doubts_a_simulation_that_is_far_from_its_log() {
+    let desk = desk();
+    let doubts = || {
+        desk.run(&format!("simulate {ON_THE_CLUSTER} --what-if main+2 --report run.html"));
+        desk.read("run.html").contains("so the simulation is far from it")
+    };
+    assert!(!doubts());
+    desk.write("log.psv", &LOG.replace("T09:10:00", "T19:10:00"));
+    assert!(doubts());
+}
+
+#[test]
 fn a_further_platform_serves_a_partition_that_is_a_machine_entry() {
     let desk = desk();
     desk.write(

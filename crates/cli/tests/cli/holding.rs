@@ -118,3 +118,21 @@ fn a_plan_waits_for_the_good_hours_of_a_table_and_its_replay_too() {
     desk.write("day.csv", "time,value\n0,1\n0,2\n");
     assert!(desk.run("plan work.csv -p two.toml --carbon day.csv").err.contains("day.csv:3:1"));
 }
+
+#[test]
+fn on_shared_links_no_search_ends_worse_than_its_start() {
+    let desk = Desk::new();
+    for seed in 0..6 {
+        desk.run(&format!("generate layered --tasks 30 --set ccr=1 --seed {seed} --out w{seed}.json"));
+        desk.run(&format!("generate cluster --set machines=4 --set heterogeneity=1 --seed {seed} --out p{seed}.json"));
+        let makespan = |options: &str| {
+            desk.json(&format!("plan w{seed}.json -p p{seed}.json {options}"), 0)["metrics"]["makespan_s"]
+                .as_f64()
+                .unwrap()
+        };
+        let heft = makespan("-a heft");
+        for search in ["", "-a sa --warm-start heft"] {
+            assert!(makespan(&format!("{search} --evaluations 2000")) <= heft * (1.0 + 1e-9), "{seed} {search}");
+        }
+    }
+}

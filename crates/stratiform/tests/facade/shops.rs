@@ -67,6 +67,15 @@ fn the_searches_reach_what_the_solver_proves_and_no_bound_passes_it() {
 }
 
 #[test]
+fn a_bound_meets_the_least_makespan_and_no_longer_one() {
+    for problem in (0..4).map(|seed| job_shop(seed, false)) {
+        let least = Exact::default().plan(&problem, &Goal::default(), &mut Run::default()).unwrap().proven_bound();
+        let meeting = |more| Bound::meeting(&problem, Seconds(least.unwrap() + more), 1.0, &Run::default().budget(1));
+        assert_eq!([0.0, 1.0].map(|more| meeting(more).map(|bound| bound.lower)), [least, None]);
+    }
+}
+
+#[test]
 fn the_solver_closes_a_gap_that_the_bounds_leave() {
     // One of the three middle tasks pays for both its edges of 4 s, or two of them share a machine.
     let mut workload = Workload::new();
