@@ -39,11 +39,8 @@ impl Resilience {
         let (packing, placement) =
             parts.as_ref().map_or((packing, placement), |parts| (parts.packing(), parts.start()));
         let (mut packer, items) = (Packer::resume(packing, placement), placed(packing, placement));
-        let mut in_use: Vec<_> =
-            placement.in_use().into_iter().zip(0..).filter(|pair| pair.0).map(|pair| pair.1).collect();
-        in_use.sort_by_cached_key(|&node| {
-            packer.items_on(node).iter().map(|&item| packer.size(item)).sum::<f64>().to_bits()
-        });
+        let in_use = placement.in_use().into_iter().zip(0..).filter(|pair| pair.0).map(|pair| pair.1);
+        let in_use = emptiest_first(&packer, in_use);
         let mut domains = BTreeMap::<_, Vec<_>>::new();
         for &node in &in_use {
             let name = match over {
@@ -55,7 +52,7 @@ impl Resilience {
         let (mut verdict, mut effort, mut asked) = (Self::Yes, 0, BTreeSet::new());
         for (name, lost) in domains {
             let left: Vec<_> = in_use.iter().copied().filter(|node| !lost.contains(node)).collect();
-            if !packing.is_ordered() && can_move(&mut packer, &lost, &left) {
+            if stranded(&mut packer, &lost, &left).is_empty() {
                 continue;
             }
             let mut counts = vec![0; packing.pools().len()];
@@ -103,17 +100,26 @@ pub(crate) fn left_out(packing: &Packing) -> Vec<usize> {
     order
 }
 
-/// Whether the items of some nodes fit beside those of the others. The packer is left as it was.
-fn can_move(packer: &mut Packer<'_>, lost: &[usize], left: &[usize]) -> bool {
+pub(crate) fn emptiest_first(packer: &Packer<'_>, nodes: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut nodes = Vec::from_iter(nodes);
+    nodes.sort_by_cached_key(|&node| {
+        packer.items_on(node).iter().fold(0.0, |sum, &item| sum + packer.size(item)).to_bits()
+    });
+    nodes
+}
+
+/// The items of some nodes that find no place beside those of the others. The packer is left as it was.
+pub(crate) fn stranded(packer: &mut Packer<'_>, lost: &[usize], left: &[usize]) -> Vec<usize> {
     let own = lost.iter().flat_map(|&node| packer.items_on(node).iter().map(move |&item| (item, node)));
     let own = own.filter(|&(item, _)| !packer.packing().items()[item].is_local());
     let mut before: Vec<_> = own.map(|(item, node)| (item, node, packer.held(item).to_vec())).collect();
     before.sort_by_cached_key(|was| std::cmp::Reverse(packer.size(was.0).to_bits()));
     before.iter().for_each(|was| packer.take(was.0));
-    let fits = before.iter().all(|was| left.iter().any(|&node| packer.put(was.0, node)));
+    let is_stranded = |&item: &usize| !left.iter().any(|&node| packer.arrive(item, node));
+    let stranded = before.iter().map(|was| was.0).filter(is_stranded).collect();
     before.iter().for_each(|was| packer.take(was.0));
     before.iter().for_each(|(item, node, devices)| _ = packer.put_on(*item, *node, devices));
-    fits
+    stranded
 }
 
 /// Why the items cannot all fit these fixed nodes. Where they could be cut in another way, only the sum of cores proves

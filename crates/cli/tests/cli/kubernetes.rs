@@ -118,6 +118,9 @@ fn a_large_cluster_loses_most_of_its_spare_nodes_without_a_search() {
     desk.write("items.csv", &format!("id,cores,node,labels.app,spread.zone\n{}", String::from_iter(items)));
     let result = desk.json("place items.csv --nodes nodes.csv --evaluations 1", 0);
     assert!(result["metrics"]["nodes_used"].as_u64().unwrap() <= 165, "{}", result["metrics"]);
+    let safe = desk.json("place items.csv --nodes nodes.csv --evaluations 1 --survive node --lose-node", 0);
+    assert_eq!(safe["survives_node_loss"]["answer"], "yes");
+    assert!((151..=168).contains(&safe["metrics"]["nodes_used"].as_u64().unwrap()), "{}", safe["metrics"]);
 }
 
 #[test]

@@ -341,6 +341,11 @@ impl<'a> Packer<'a> {
         self.fits(item, node) && self.put_on(item, node, &[])
     }
 
+    /// The same for one that comes anew, so that the rules between items hold even where it runs now.
+    pub fn arrive(&mut self, item: usize, node: usize) -> bool {
+        (self.origin(item) != Some(node) || self.is_welcome(item, self.at(node))) && self.put(item, node)
+    }
+
     /// Puts an item where it is known to fit or was before, so it asks nothing of the order. It takes these GPUs first if
     /// they have room.
     pub fn put_on(&mut self, item: usize, node: usize, wanted: &[u32]) -> bool {

@@ -1,15 +1,17 @@
 //! Choosing which nodes to have, so that there are enough to survive a loss.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::node_types::{EFFORT, TYPES, by_promise, estimate, totals, with_few_types};
 use crate::model::place::{Domain, Packer};
 use crate::model::{Aim, Cancel, Error, KindId, MachineId, Packing, Placement, Placer, Run};
-use crate::resilience::{left_out, placed};
+use crate::resilience::{emptiest_first, left_out, placed, stranded};
 
 /// The share of the effort that is left for placing again on a better fleet.
 const AGAIN: f64 = 0.3;
+/// Once one part in so many of the effort is spent, a cluster in use gets spares until a lost node's items can simply move.
+const AFRESH: usize = 30;
 
 /// Runs a placer within a packing's limit on types, and adds the spares that its survival needs.
 pub(super) fn place(placer: &dyn Placer, packing: &Packing, aim: &Aim, run: &mut Run) -> Result<Placement, Error> {
@@ -66,6 +68,8 @@ fn with_spares(packing: &Packing, mut placement: Placement, wanted: &[usize]) ->
 struct Fleets<'a> {
     packing: &'a Packing,
     blank: Packer<'a>,
+    /// Where the items are.
+    placed: RefCell<Packer<'a>>,
     aim: &'a Aim,
     over: &'a Domain,
     /// The items that must still fit.
@@ -74,14 +78,16 @@ struct Fleets<'a> {
     cancel: Cancel,
 }
 
-/// A loss that a fleet does not survive: the domain, unless it is one node, and the items that find no room.
-type Shortage<'a> = (Option<&'a str>, Vec<usize>);
+/// A loss that a fleet does not survive: the domain, unless it is one node, and the items that find no room. If they only
+/// tried to move there, also a pool in whose domains they need it.
+type Shortage<'a> = (Option<&'a str>, Vec<usize>, Option<usize>);
 
 impl<'a> Fleets<'a> {
     fn new(packing: &'a Packing, aim: &'a Aim, over: &'a Domain, placement: &Placement, cancel: Cancel) -> Self {
         Self {
             packing,
             blank: Packer::new(packing),
+            placed: RefCell::new(Packer::resume(packing, placement)),
             aim,
             over,
             items: placed(packing, placement),
@@ -91,7 +97,8 @@ impl<'a> Fleets<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        self.effort.get() > EFFORT || self.cancel.is_cancelled()
+        // In a cluster in use, each try is about one node of many.
+        self.effort.get() > EFFORT / if self.packing.has_origins() { 5 } else { 1 } || self.cancel.is_cancelled()
     }
 
     fn worth(&self, fleet: &[usize]) -> [u64; 2] {
@@ -114,38 +121,56 @@ impl<'a> Fleets<'a> {
             return Some((
                 None,
                 self.blank.items().iter().copied().filter(|item| self.items.binary_search(item).is_ok()).collect(),
+                None,
             ));
         }
+        let mut placed = self.placed.borrow_mut();
+        let nodes = emptiest_first(&placed, (0..placed.nodes()).filter(|&node| fleet[placed.pool(node)] > 0));
         pools.into_iter().find_map(|lost| {
             let domain = self.domain(lost);
-            let left = |(pool, &count): (usize, &usize)| match domain {
-                Some(_) => {
-                    if self.domain(pool) == domain {
-                        0
-                    } else {
-                        count
-                    }
+            // Each node of a cluster in use is a pool, and too many of them to pack afresh without each.
+            let mut moving = None;
+            if domain.is_none() && self.packing.has_origins() && self.packing.pools()[lost].is_fixed() {
+                let (gone, left): (Vec<_>, Vec<_>) = nodes.iter().partition(|&&node| placed.pool(node) == lost);
+                let out = stranded(&mut placed, &gone, &left);
+                moving = (!out.is_empty()).then_some((None, out, Some(lost)));
+                if moving.is_none() || self.effort.get() > EFFORT / AFRESH {
+                    return moving;
                 }
+            }
+            let left = |(pool, &count): (usize, &usize)| match domain {
+                Some(_) => count * usize::from(self.domain(pool) != domain),
                 None => count - usize::from(pool == lost),
             };
             self.effort.set(self.effort.get() + self.items.len() + fleet.len() / 8 + 32);
             let out =
                 left_out(&self.packing.on_fleet(&self.items, &fleet.iter().enumerate().map(left).collect::<Vec<_>>()));
-            (!out.is_empty()).then(|| (domain, out.into_iter().map(|at| self.items[at]).collect()))
+            (!out.is_empty())
+                .then(|| moving.unwrap_or((domain, out.into_iter().map(|at| self.items[at]).collect(), None)))
         })
     }
 
     /// The fleet with nodes of some pools added until it survives, if it ever does.
     fn grown(&self, mut fleet: Vec<usize>, may_use: &dyn Fn(usize) -> bool) -> Option<Vec<usize>> {
         let (mut tried, pools) = (BTreeMap::<_, (usize, usize)>::new(), self.packing.pools());
-        while let Some((lost, out)) = self.shortage(&fleet) {
+        while let Some((lost, out, beside)) = self.shortage(&fleet) {
             // Several nodes in a row may be needed for one more item, as where a spread wants each zone.
             let (least, in_vain) = tried.entry((lost, out[0])).or_insert((usize::MAX, 0));
             (*least, *in_vain) = if out.len() < *least { (out.len(), 0) } else { (*least, *in_vain + 1) };
             if *in_vain > TYPES || self.effort.get() > 2 * EFFORT || self.cancel.is_cancelled() {
                 return None;
             }
-            let (amounts, mut sizes) = (totals(&self.blank, out.iter().copied()), BTreeMap::<_, u64>::new());
+            self.add_for(&mut fleet, &(lost, out, beside), may_use)?;
+        }
+        Some(fleet)
+    }
+
+    /// Adds a quarter of the nodes that a shortage seems to need, each in the smallest domain, unless none would help.
+    fn add_for(&self, fleet: &mut [usize], shortage: &Shortage<'a>, may_use: &dyn Fn(usize) -> bool) -> Option<()> {
+        let ((lost, out, beside), pools) = (shortage, self.packing.pools());
+        let (amounts, mut added) = (totals(&self.blank, out.iter().copied()), 0);
+        loop {
+            let mut sizes = BTreeMap::<_, u64>::new();
             for (pool, &count) in fleet.iter().enumerate() {
                 let size = sizes.entry(self.domain(pool)).or_default();
                 *size = size.saturating_add(self.blank.room(pool)[0].saturating_mul(count as u64));
@@ -155,14 +180,20 @@ impl<'a> Fleets<'a> {
                 may_use(pool)
                     && spare(pool) > 0
                     && self.blank.fits_alone(out[0], pool)
-                    && (lost.is_none() || self.domain(pool) != lost)
+                    && (lost.is_none() || self.domain(pool) != *lost)
             };
-            let key = |&pool: &usize| (sizes[&self.domain(pool)], estimate(&self.blank, self.aim, &amounts, pool, 0.0));
-            let pool = (0..fleet.len()).filter(helps).min_by_key(key)?;
-            let needed = f64::from_bits(estimate(&self.blank, &Aim::Nodes, &amounts, pool, 0.0)[0]) as usize;
-            fleet[pool] += (needed / 4).clamp(1, spare(pool));
+            let is_far = |pool| beside.is_some_and(|own| !self.blank.share_domains(own, pool));
+            let key = |&pool: &usize| {
+                (is_far(pool), sizes[&self.domain(pool)], estimate(&self.blank, self.aim, &amounts, pool, 0.0))
+            };
+            let Some(pool) = (0..fleet.len()).filter(helps).min_by_key(key) else { return (added > 0).then_some(()) };
+            let wanted = f64::from_bits(estimate(&self.blank, &Aim::Nodes, &amounts, pool, 0.0)[0]) as usize / 4;
+            let more = wanted.saturating_sub(added).clamp(1, spare(pool));
+            (fleet[pool], added) = (fleet[pool] + more, added + more);
+            if added >= wanted {
+                return Some(());
+            }
         }
-        Some(fleet)
     }
 
     /// The fleet without the nodes that it survives without, down to some numbers. The most numerous go first.

@@ -7,17 +7,25 @@ use crate::model::{Aim, Budget};
 const EFFORT: u64 = 400_000_000;
 
 impl Regroup<'_> {
-    /// Under a limit on moves it does nothing, since the nodes that take fewest to empty matter more there.
+    /// Under a limit on moves, a second sweep begins with the nodes that take fewest to empty.
     pub(in super::super) fn sweep(&mut self, budget: &Budget) {
-        let packing = self.packer.packing();
-        if !packing.has_origins() || packing.most_moves().is_some() || !matches!(self.aim, Aim::Nodes | Aim::Cost) {
+        let (packing, start) = (self.packer.packing(), self.best.clone());
+        if !packing.has_origins() || !matches!(self.aim, Aim::Nodes | Aim::Cost) {
             return;
         }
-        self.restart();
         self.manner = Manner::Sweeps;
-        let in_use = (0..self.packer.nodes()).filter(|&node| !self.packer.items_on(node).is_empty());
-        let mut order: Vec<_> = in_use.collect();
+        self.restart();
+        let mut order: Vec<_> = (0..start.nodes()).filter(|&node| !start.items_on(node).is_empty()).collect();
         order.sort_by_cached_key(|&node| self.worth(node));
+        self.empty_in_turn(&order, budget);
+        if packing.most_moves().is_some() {
+            order.sort_by_key(|&node| start.items_on(node).len());
+            self.packer = start;
+            self.empty_in_turn(&order, budget);
+        }
+    }
+
+    fn empty_in_turn(&mut self, order: &[usize], budget: &Budget) {
         let mut effort = 0;
         for (at, &node) in order.iter().enumerate() {
             if effort > EFFORT || budget.is_interrupted() {
