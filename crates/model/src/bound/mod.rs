@@ -5,6 +5,7 @@ mod charges;
 mod classes;
 mod cost;
 mod counting;
+mod crowding;
 mod effort;
 mod energy;
 mod grain;

@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::charges::Charges;
 use super::cost::CostModel;
+use super::crowding::{self, Stay};
 use crate::base::{Seconds, TaskId};
 use crate::problem::Offer;
 
@@ -60,7 +61,8 @@ pub(super) fn bound(model: &CostModel<'_>, deadline: Option<Seconds>) -> f64 {
         offers.map(|offer| term(offer).0).fold(f64::INFINITY, f64::min)
     };
     let (boot, minimum) = (least(Offer::boot), least(Offer::minimum));
-    let (in_use, flow) = (shadows.in_use(&all), deadline.map_or(0.0, |time| shadows.peak(&all, time.0 - boot)));
+    let in_use = shadows.in_use(&all);
+    let flow = deadline.map_or(0.0, |time| shadows.peak(&all, time.0 - boot).max(shadows.crowding(time.0)));
     let with_boots = |in_use: f64, dearest: f64| (in_use + boot * flow.max(dearest)).max(minimum * flow.max(dearest));
 
     let (mut lower, mut cases) = (f64::INFINITY, 0);
@@ -178,6 +180,20 @@ impl<'a> Shadows<'a> {
             too_little *= if is_short(too_little * factor) { factor } else { 1.0 };
         }
         too_little
+    }
+
+    /// A flow of charge that tasks reach because each must run in one piece.
+    fn crowding(&self, deadline: f64) -> f64 {
+        let CostModel { classes, paths, least_times, .. } = self.model;
+        let stay = |task: TaskId| {
+            let load = |&offer: &(usize, f64)| self.price(task, offer).map(|(_, share)| offer.1 * share);
+            Stay {
+                window: [paths.heads[task.index()], deadline - paths.tails[task.index()]],
+                time: least_times[task.index()],
+                load: self.offers.iter().filter_map(load).reduce(f64::min).unwrap_or(0.0),
+            }
+        };
+        crowding::peak(&classes.problem.tasks().map(stay).collect::<Vec<_>>())
     }
 
     /// The charge that a flow cannot get through beside the chain. The shadow that ends first is served first.
