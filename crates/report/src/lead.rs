@@ -1,7 +1,7 @@
 //! The first lines of a report: the answer in a sentence, and what to do next.
 
 use stratiform::front::Scheduled;
-use stratiform::model::{Goal, Money, Problem, Status};
+use stratiform::model::{Aim, Goal, Money, Problem, Status};
 use stratiform::words::{counted, percent};
 use stratiform::{Answer, Consolidated, Placed};
 
@@ -126,11 +126,14 @@ impl Lead {
                 Self::new(words, "see under “Unplaced items” what each lacks, and add nodes that have it.", false)
             }
             _ if placed.gap().is_some_and(|gap| gap > WIDE_GAP) => Self::new(fits, SEARCH_MORE, true),
-            Some(1..) => Self::new(
-                fits,
-                "make the moves below in their order. `export RESULT --to kubernetes` writes them as a script.",
-                true,
-            ),
+            Some(1..) => {
+                let next =
+                    "make the moves below in their order. `export RESULT --to kubernetes` writes them as a script.";
+                let is_tight = matches!(placed.aim(), Aim::Nodes | Aim::Cost) && placed.packing().survival().is_none();
+                let spare =
+                    if is_tight { " No node is kept for a failure: --survive node would keep enough." } else { "" };
+                Self::new(fits, format!("{next}{spare}"), true)
+            }
             _ if placed.placement().nodes().iter().any(is_rented) => Self::new(
                 fits,
                 "rent the new nodes below. `export RESULT --to karpenter` writes a NodePool for them.",

@@ -76,20 +76,22 @@ fn stepping(bench: &Bench) -> Result<Table> {
     let stream = generated("bag", &[("tasks", "500000"), ("interval", "0.3")])?;
     let (problem, policy) =
         (Problem::new(stream, Platform::new().with_machine(machines))?, bench.registry.policy("easy")?);
-    let (mut plain, mut stepped) = (f64::INFINITY, f64::INFINITY);
-    for _ in 0..3 {
+    let [mut plain, mut stepped, mut starting] = [f64::INFINITY; 3];
+    for _ in 0..9 {
         let began = Instant::now();
         Simulation::new(&problem).run(&mut *policy.build(&[])?)?;
         plain = plain.min(began.elapsed().as_secs_f64());
         let (began, mut episode, mut policy) = (Instant::now(), Simulation::new(&problem).start()?, policy.build(&[])?);
+        starting = starting.min(began.elapsed().as_secs_f64());
         while episode.advance()? == Pause::Decision {
             episode.decide(&mut *policy)?;
         }
         episode.finish()?;
         stepped = stepped.min(began.elapsed().as_secs_f64());
     }
-    let mut table = Table::new(["500,000 tasks under `easy`", "Stepped", "Ratio"]);
-    table.add([format!("{plain:.2} s"), format!("{stepped:.2} s"), format!("{:.2}", stepped / plain)]);
+    let mut table = Table::new(["500,000 tasks under `easy`", "Stepped", "Of which the start", "Ratio"]);
+    let [one, other, start] = [plain, stepped, starting].map(|seconds| format!("{seconds:.2} s"));
+    table.add([one, other, start, format!("{:.2}", stepped / plain)]);
     Ok(table)
 }
 

@@ -152,7 +152,7 @@ impl<'a> Fleets<'a> {
 
     /// The fleet with nodes of some pools added until it survives, if it ever does.
     fn grown(&self, mut fleet: Vec<usize>, may_use: &dyn Fn(usize) -> bool) -> Option<Vec<usize>> {
-        let (mut tried, pools) = (BTreeMap::<_, (usize, usize)>::new(), self.packing.pools());
+        let mut tried = BTreeMap::<_, (usize, usize)>::new();
         while let Some((lost, out, beside)) = self.shortage(&fleet) {
             // Several nodes in a row may be needed for one more item, as where a spread wants each zone.
             let (least, in_vain) = tried.entry((lost, out[0])).or_insert((usize::MAX, 0));
