@@ -2,6 +2,7 @@
 
 pub(crate) mod batch;
 mod dates;
+mod ids;
 pub(crate) mod keys;
 mod machine;
 pub(crate) mod placing;
@@ -11,10 +12,10 @@ pub(crate) mod series;
 mod task;
 mod workload;
 
+pub(crate) use ids::Ids;
 pub use schema::Schema;
 pub(crate) use schema::schema_of;
 pub(crate) use task::TaskDraft;
-pub(crate) use workload::Ids;
 
 use crate::input::Contents;
 use crate::log::{Flaw, Log};

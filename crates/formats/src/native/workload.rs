@@ -1,16 +1,12 @@
 //! Tasks and edges, gathered and then linked by id.
 
 use std::borrow::Cow;
-use std::hash::BuildHasher;
-
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
 use super::dates::{self, Dated, Serials};
+use super::ids::{Ends, Ids};
 use super::keys;
 use super::placing::{self, Rule, Rules};
 use super::task::TaskDraft;
-use crate::error::{quoted, suggestion};
 use crate::input::Contents;
 use crate::limits::Limit;
 use crate::log::{Flaw, Log};
@@ -18,38 +14,6 @@ use crate::model::{Bytes, Cores, Task, TaskId, Tenant, Workload};
 use crate::quantity::Dimension;
 use crate::record::{Field, Fields, Node, Record, records, required};
 use crate::sheet::is_blank;
-
-/// Finds tasks by id. Of two with one id it finds the first, and the model reports the second.
-pub(crate) struct Ids<'a> {
-    tasks: &'a [Task],
-    /// It holds no keys, so that it stays in the cache.
-    index: HashTable<TaskId>,
-    hasher: RandomState,
-}
-
-impl<'a> Ids<'a> {
-    pub(crate) fn new(tasks: &'a [Task]) -> Self {
-        let (mut index, hasher) = (HashTable::with_capacity(tasks.len()), RandomState::default());
-        let id = |task: &TaskId| tasks[task.index()].id();
-        let hash = |task: &TaskId| hasher.hash_one(id(task));
-        for task in (0..tasks.len()).map(TaskId::new) {
-            index.entry(hash(&task), |other| id(other) == id(&task), hash).or_insert(task);
-        }
-        Self { tasks, index, hasher }
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, id: &str) -> Option<TaskId> {
-        self.index.find(self.hasher.hash_one(id), |task| self.tasks[task.index()].id() == id).copied()
-    }
-
-    #[inline]
-    pub(crate) fn find(&self, id: &str, at: usize) -> Result<TaskId, Flaw> {
-        self.get(id).ok_or_else(|| {
-            Flaw::new(at, format!("there is no task {}{}", quoted(id), suggestion(id, self.tasks.iter().map(Task::id))))
-        })
-    }
-}
 
 /// A parent that a task lists in `after`.
 struct After<'a> {
@@ -143,9 +107,14 @@ impl<'a, 'r> WorkloadDraft<'a, 'r> {
                 log.allow(Limit::Edges, edges.len(), after.at)?;
             }
             if let Some(list) = listed {
+                let mut ends = Ends::new(&ids);
                 list.records(|record| {
                     log.allow(Limit::Edges, edges.len() + 1, record.at())?;
                     offsets.push(record.at());
+                    if let Some(edge) = plain_edge(&record, &mut ends) {
+                        edges.push(edge);
+                        return Ok(());
+                    }
                     let rules = self.rules.as_mut().map(|rules| &mut rules.edges);
                     edge(record, edges.len(), &ids, rules, log).map(|edge| edges.extend(edge))
                 })?;
@@ -182,6 +151,18 @@ impl After<'_> {
         let parts = text.split([',', ';', '\n']).map(str::trim).filter(|part| !part.is_empty());
         parts.map(|id| ids.find(id, self.at)).collect()
     }
+}
+
+/// An edge as programs write it, with nothing to unescape, convert or report. Most of a large workload is such edges, and
+/// this reads one in half the time of [`edge`].
+#[inline]
+fn plain_edge(record: &Record<'_, '_>, ends: &mut Ends<'_>) -> Option<(TaskId, TaskId, Bytes)> {
+    let bare = || record.exactly([r#""from""#, r#""to""#]).map(|[from, to]| [from, to, "0"]);
+    let [from, to, data] = record.exactly([r#""from""#, r#""to""#, r#""data""#]).or_else(bare)?;
+    let mut end = |json: &str| {
+        ends.get(json.strip_prefix('"')?.strip_suffix('"').filter(|id| id.bytes().all(|byte| byte != b'\\'))?)
+    };
+    Some((end(from)?, end(to)?, Bytes(data.parse().ok()?)))
 }
 
 /// The edge that will have this index, or `None` if errors were logged.

@@ -193,6 +193,14 @@ impl<'a> Record<'_, 'a> {
         Ok(log.error_count() == errors)
     }
 
+    /// The JSON of its values, if it has exactly these keys in this order. They come with their quotes.
+    #[inline(always)]
+    pub(crate) fn exactly<const N: usize>(&self, keys: [&str; N]) -> Option<[&'a str; N]> {
+        let Self::Object(_, pairs) = self else { return None };
+        let pairs: &[_; N] = (*pairs).try_into().ok()?;
+        (0..N).all(|at| pairs[at][0].1 == keys[at]).then(|| pairs.map(|pair| pair[1].1))
+    }
+
     /// Its values, or `None` if errors were logged.
     pub(crate) fn collect(self, keys: &[&'static [Key]], log: &mut Log<'_>) -> Result<Option<Fields<'a>>, Flaw> {
         let mut fields = Fields { at: self.at(), all: Vec::new() };

@@ -153,3 +153,18 @@ fn the_schemas_have_the_keys_that_are_written() {
     assert!(schema("workload")["properties"].get("machines").is_none());
     assert_eq!(schema("platform")["properties"]["offers"]["items"]["additionalProperties"], false);
 }
+
+#[test]
+fn an_edge_is_the_same_however_its_keys_are_written() {
+    let edges = |list: &str| {
+        let tasks =
+            r#"[{"id": "a", "work": 1}, {"id": "b", "work": 1}, {"id": "\\u0061", "work": 1}, {"id": 7, "work": 1}]"#;
+        read(format!(r#"{{"tasks": {tasks}, "edges": [{list}]}}"#)).workload().unwrap().edges().to_vec()
+    };
+    let plain = edges(r#"{"from": "a", "to": "7", "data": 2000}, {"from": "b", "to": "a"}"#);
+    let ends: Vec<_> = plain.iter().map(|edge| (edge.parent.index(), edge.child.index(), edge.data.0)).collect();
+    assert_eq!(ends, [(0, 3, 2000), (1, 0, 0)]);
+    assert_eq!(edges(r#"{"from": "\u0061", "to": "7", "data": 2000}, {"to": "a", "from": "b"}"#), plain);
+    assert_eq!(edges(r#"{"from": "a", "to": 7, "data": 2000}, {"from": "b", "to": "a", "data": null}"#), plain);
+    assert_eq!(edges(r#"{"from": "a", "to": "7", "data": "2 kB"}, {"from": "b", "to": "a", "data": 0.0}"#), plain);
+}

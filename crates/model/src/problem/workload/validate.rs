@@ -36,7 +36,9 @@ pub(super) fn workload(workload: &Workload, faults: &mut Faults) -> Option<Graph
         faults.add(Subject::Edge(index), || format!("edge number {} names a task that does not exist", index + 1));
         return None;
     }
-    for (index, edge) in edges.iter().enumerate() {
+    for (index, edge) in
+        edges.iter().enumerate().take(if tasks.iter().any(Task::is_divisible) { usize::MAX } else { 0 })
+    {
         if let Some(task) =
             [edge.parent, edge.child].map(|end| &tasks[end.index()]).iter().find(|end| end.is_divisible())
         {
