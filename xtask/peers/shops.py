@@ -53,8 +53,13 @@ def solve(problem: Any, seconds: float, workers: int) -> tuple[list[tuple[int, i
     solver = cp_model.CpSolver()
     solver.parameters.max_time_in_seconds = seconds
     solver.parameters.num_workers = workers
+    status = solver.solve(model)
+    if status == cp_model.UNKNOWN:
+        # Probing can take all the time, so it gets the time again without.
+        solver.parameters.cp_model_probing_level = 0
+        status = solver.solve(model)
     runs = []
-    if solver.solve(model) in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+    if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         for start, end, literals in zip(starts, ends, chosen):
             name = next(name for name, literal in literals.items() if solver.value(literal))
             runs.append((names.index(name), solver.value(start), solver.value(end)))

@@ -1,4 +1,4 @@
-//! Published shop and project instances: `auto`, `exact` and CP-SAT against the best known makespans.
+//! Published shop and project instances: `auto` and CP-SAT against the best known makespans.
 
 use std::fs;
 use std::path::Path;
