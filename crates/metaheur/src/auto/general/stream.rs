@@ -11,8 +11,8 @@ use crate::driver::rounds::{Pace, Stream, Stride};
 use crate::model::{Error, Objective, Plans, Rng, Schedule, Score, Scorer, Seconds, Slot, TaskId};
 use crate::operators::annealing::cooled;
 
-/// Moves from one point of a front before the search turns to another.
-const VISIT: u64 = 150;
+/// Recipes or moves from one point of a front before the search turns to another. A longer walk drifts off the front.
+const VISIT: u64 = 10;
 
 /// What a task and a transfer take in a replay, in the time that a task takes to decode.
 const REPLAYED_TASK: usize = 4;
@@ -356,7 +356,7 @@ impl Stream for Explorer<'_> {
         }
         let mut used = 0;
         while let Some(stride) = pace.next(used, u64::MAX).filter(|_| self.best.score > Score::new(0.0, self.floor)) {
-            if self.outlook.goal.is_front() && self.moves.is_multiple_of(if self.is_annealing { VISIT } else { 8 }) {
+            if self.outlook.goal.is_front() && self.moves.is_multiple_of(VISIT) {
                 self.aim_at_front();
             }
             self.moves += 1;
