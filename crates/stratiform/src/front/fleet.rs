@@ -78,9 +78,15 @@ struct Fleets<'a> {
     cancel: Cancel,
 }
 
-/// A loss that a fleet does not survive: the domain, unless it is one node, and the items that find no room. If they only
-/// tried to move there, also a pool in whose domains they need it.
-type Shortage<'a> = (Option<&'a str>, Vec<usize>, Option<usize>);
+/// A loss that a fleet does not survive.
+struct Shortage<'a> {
+    /// The domain, unless it is one node.
+    lost: Option<&'a str>,
+    /// The items that find no room.
+    out: Vec<usize>,
+    /// If they only tried to move, a pool in whose domains they need it.
+    beside: Option<usize>,
+}
 
 impl<'a> Fleets<'a> {
     fn new(packing: &'a Packing, aim: &'a Aim, over: &'a Domain, placement: &Placement, cancel: Cancel) -> Self {
@@ -118,11 +124,8 @@ impl<'a> Fleets<'a> {
         pools.sort_by_key(|&pool| std::cmp::Reverse(self.blank.room(pool)[0]));
         pools.retain(|&pool| self.domain(pool).is_none_or(|domain| seen.insert(domain)));
         if pools.is_empty() && !self.items.is_empty() {
-            return Some((
-                None,
-                self.blank.items().iter().copied().filter(|item| self.items.binary_search(item).is_ok()).collect(),
-                None,
-            ));
+            let out = self.blank.items().iter().copied().filter(|item| self.items.binary_search(item).is_ok());
+            return Some(Shortage { lost: None, out: out.collect(), beside: None });
         }
         let mut placed = self.placed.borrow_mut();
         let nodes = emptiest_first(&placed, (0..placed.nodes()).filter(|&node| fleet[placed.pool(node)] > 0));
@@ -133,7 +136,7 @@ impl<'a> Fleets<'a> {
             if domain.is_none() && self.packing.has_origins() && self.packing.pools()[lost].is_fixed() {
                 let (gone, left): (Vec<_>, Vec<_>) = nodes.iter().partition(|&&node| placed.pool(node) == lost);
                 let out = stranded(&mut placed, &gone, &left);
-                moving = (!out.is_empty()).then_some((None, out, Some(lost)));
+                moving = (!out.is_empty()).then_some(Shortage { lost: None, out, beside: Some(lost) });
                 if moving.is_none() || self.effort.get() > EFFORT / AFRESH {
                     return moving;
                 }
@@ -145,29 +148,30 @@ impl<'a> Fleets<'a> {
             self.effort.set(self.effort.get() + self.items.len() + fleet.len() / 8 + 32);
             let out =
                 left_out(&self.packing.on_fleet(&self.items, &fleet.iter().enumerate().map(left).collect::<Vec<_>>()));
-            (!out.is_empty())
-                .then(|| moving.unwrap_or((domain, out.into_iter().map(|at| self.items[at]).collect(), None)))
+            let out: Vec<_> = out.into_iter().map(|at| self.items[at]).collect();
+            (!out.is_empty()).then(|| moving.unwrap_or(Shortage { lost: domain, out, beside: None }))
         })
     }
 
     /// The fleet with nodes of some pools added until it survives, if it ever does.
     fn grown(&self, mut fleet: Vec<usize>, may_use: &dyn Fn(usize) -> bool) -> Option<Vec<usize>> {
         let mut tried = BTreeMap::<_, (usize, usize)>::new();
-        while let Some((lost, out, beside)) = self.shortage(&fleet) {
+        while let Some(shortage) = self.shortage(&fleet) {
+            let out = &shortage.out;
             // Several nodes in a row may be needed for one more item, as where a spread wants each zone.
-            let (least, in_vain) = tried.entry((lost, out[0])).or_insert((usize::MAX, 0));
+            let (least, in_vain) = tried.entry((shortage.lost, out[0])).or_insert((usize::MAX, 0));
             (*least, *in_vain) = if out.len() < *least { (out.len(), 0) } else { (*least, *in_vain + 1) };
             if *in_vain > TYPES || self.effort.get() > 2 * EFFORT || self.cancel.is_cancelled() {
                 return None;
             }
-            self.add_for(&mut fleet, &(lost, out, beside), may_use)?;
+            self.add_for(&mut fleet, &shortage, may_use)?;
         }
         Some(fleet)
     }
 
     /// Adds a quarter of the nodes that a shortage seems to need, each in the smallest domain, unless none would help.
     fn add_for(&self, fleet: &mut [usize], shortage: &Shortage<'a>, may_use: &dyn Fn(usize) -> bool) -> Option<()> {
-        let ((lost, out, beside), pools) = (shortage, self.packing.pools());
+        let (Shortage { lost, out, beside }, pools) = (shortage, self.packing.pools());
         let (amounts, mut added) = (totals(&self.blank, out.iter().copied()), 0);
         loop {
             let mut sizes = BTreeMap::<_, u64>::new();

@@ -50,7 +50,8 @@ impl Catalogued for Auto {
         "Backfills one line, ordered by priority, then workflows by the work below each task, then the shortest job \
          first, until a job has waited about two typical run times. \
          A task waits for a busy machine if it would finish sooner there, unless it is one of a long line of plain \
-         jobs that needs every machine anyway. The data of the next ones is sent ahead. A bag that has the cluster to itself is planned as a whole. It never preempts. Wherever there are offers, it is `elastic`, \
+         jobs that needs every machine anyway. The data of the next ones is sent ahead. A bag that has the cluster \
+         to itself is planned as a whole. It never preempts. Wherever there are offers, it is `elastic`, \
          and a task on several nodes that has no room gets leases of its own.",
     )
     .with_rules(Rules::WIDE)

@@ -22,8 +22,8 @@ impl AsRef<[f64]> for Point {
 
 /// The area that each point of a front of two objectives dominates alone; infinite at the ends. Dropping by this never
 /// lets the front recede, as it does when a good point gives way to a poor one that is less crowded.
-fn own_areas<P: AsRef<[f64]>>(points: &[P]) -> Vec<f64> {
-    let value = |index: usize, axis: usize| points[index].as_ref()[axis];
+fn own_areas(points: &[Point]) -> Vec<f64> {
+    let value = |index: usize, axis: usize| points[index].values[axis];
     let mut order: Vec<usize> = (0..points.len()).collect();
     order.sort_by(|&a, &b| value(a, 0).total_cmp(&value(b, 0)));
     let mut areas = vec![f64::INFINITY; points.len()];

@@ -161,8 +161,9 @@ impl Catalogued for Auto {
         "auto",
         "Starts from the best rules. It then empties nodes or tries cheaper sets of them, by weighted overload and \
          ejection, rebuilds a few nodes at a \
-         time for cost, idle resources and items left out, and anneals for balance. Where items run now or mind each other, it empties the nodes that are \
-         least worth keeping, and regroups the items in an order that can be carried out. Stops at the lower bound.",
+         time for cost, idle resources and items left out, and anneals for balance. Where items run now or mind each \
+         other, it empties the nodes that are least worth keeping, and regroups the items in an order that can be \
+         carried out. Stops at the lower bound.",
     )
     .with_source(Fidelity::Ours, "Stratiform")
     .with_complexity("the budget");

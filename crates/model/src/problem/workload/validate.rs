@@ -36,13 +36,12 @@ pub(super) fn workload(workload: &Workload, faults: &mut Faults) -> Option<Graph
         faults.add(Subject::Edge(index), || format!("edge number {} names a task that does not exist", index + 1));
         return None;
     }
-    for (index, edge) in
-        edges.iter().enumerate().take(if tasks.iter().any(Task::is_divisible) { usize::MAX } else { 0 })
-    {
-        if let Some(task) =
-            [edge.parent, edge.child].map(|end| &tasks[end.index()]).iter().find(|end| end.is_divisible())
-        {
-            faults.add(Subject::Edge(index), || format!("{} is divisible, so it cannot have edges", Name(task)));
+    if tasks.iter().any(Task::is_divisible) {
+        for (index, edge) in edges.iter().enumerate() {
+            let ends = [edge.parent, edge.child].map(|end| &tasks[end.index()]);
+            if let Some(task) = ends.iter().find(|end| end.is_divisible()) {
+                faults.add(Subject::Edge(index), || format!("{} is divisible, so it cannot have edges", Name(task)));
+            }
         }
     }
     Graph::new(tasks.len(), edges).map_err(|cycle| report_cycle(workload, &cycle, faults)).ok()
