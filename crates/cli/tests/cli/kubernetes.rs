@@ -222,6 +222,39 @@ fn rent(spec: Value, options: &str) -> (Desk, Value) {
 }
 
 #[test]
+fn the_nodes_of_a_dump_cost_what_the_price_list_asks() {
+    let run = |labels: Value| {
+        let mut objects = nodes("a1 a2 a3");
+        objects.iter_mut().for_each(|node| node["metadata"]["labels"] = labels.clone());
+        objects.extend(["a1", "a2", "a3"].map(|node| running(&format!("on-{node}"), node)));
+        let desk = desk(&objects, "a1");
+        desk.write("prices.csv", &format!("{PRICES}m5.xlarge,4,16,0.15,us-east-1,use1-az1\n"));
+        desk
+    };
+    let rented = |kind, region, market| {
+        run(json!({
+            "node.kubernetes.io/instance-type": kind,
+            "topology.kubernetes.io/region": region,
+            "karpenter.sh/capacity-type": market,
+        }))
+    };
+    let command = "place all --nodes prices.csv --minimize cost --evaluations 500";
+    let metrics = rented("m5.xlarge", "us-east-1", "on-demand").json(command, 0)["metrics"].take();
+    near(&metrics["cost"], 0.15);
+    assert_eq!(metrics["nodes_used"], 1);
+    for (desk, missing) in [
+        (rented("c5.xlarge", "us-east-1", "on-demand"), "us-east-1/c5.xlarge"),
+        (rented("m5.xlarge", "eu-west-1", "on-demand"), "eu-west-1/m5.xlarge"),
+        (rented("m5.xlarge", "us-east-1", "spot"), "us-east-1/spot/m5.xlarge"),
+    ] {
+        let outcome = desk.run(command);
+        assert!(outcome.code == 2 && outcome.err.contains(missing), "{}", outcome.err);
+    }
+    let own = run(json!({"node.kubernetes.io/instance-type": "k3s"})).json(command, 0);
+    assert_eq!(own["metrics"]["cost"].as_f64().unwrap_or(0.0), 0.0);
+}
+
+#[test]
 fn rented_nodes_have_a_reserve_and_zones_where_those_matter() {
     let offers = |spec, options| {
         let result = rent(spec, options).1;

@@ -247,6 +247,7 @@ impl Inventory {
         self.warnings.extend(warnings);
         self.cluster = Cluster::default();
         self.settle_ties();
+        self.price_nodes();
         self.fit_nodes();
         self.check_origins()?;
         if self.asks_for("pods") {

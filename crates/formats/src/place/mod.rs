@@ -6,6 +6,7 @@ mod kubernetes;
 pub(crate) mod labels;
 mod native;
 mod pods;
+mod rents;
 pub(crate) mod selectors;
 mod spellings;
 mod vectors;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::inventory::Inventory;
 use super::labels::{CAPACITY_TYPE, LISTED, NAME, with_machine};
+use super::rents::is_spot_offer;
 use crate::error::listed;
 use crate::model::{Item, Requirement, Selector};
 use crate::prices::{Provider, USUAL_PODS};
@@ -63,8 +64,7 @@ impl Inventory {
                 *pool = with_machine(pool, node, pool.most());
                 providers.insert(provider.service());
             }
-            let is_spot = pool.machine().name().split('/').any(|part| part == "spot");
-            *pool = pool.clone().with_label(CAPACITY_TYPE, if is_spot { "spot" } else { "on-demand" });
+            *pool = pool.clone().with_label(CAPACITY_TYPE, if is_spot_offer(pool) { "spot" } else { "on-demand" });
         }
         if !providers.is_empty() && !self.has_own_reserve {
             self.warn(&format!(

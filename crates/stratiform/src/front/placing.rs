@@ -55,6 +55,9 @@ impl Items {
         if options.reserve.iter().any(|(name, _)| ["cores", "cpu", "memory"].contains(&&**name)) {
             all = all.with_own_reserve();
         }
+        if aim == Aim::Cost || options.budget.is_some() {
+            all.ensure_priced()?;
+        }
         let has_price_list = all.has_price_list();
         let joined = all.into_packing()?;
         warnings.extend_from_slice(joined.warnings());
